@@ -14,6 +14,7 @@ from nndesk.core.base.errors import NndeskError
 from nndesk.core.data.points import Points
 from nndesk.core.data.values import Data
 from nndesk.core.workspace.entries import DataEntry, Role
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 OPENS_AS_TEXT = 200  # numbers, at most
@@ -72,6 +73,14 @@ class DataView(QWidget):
     @property
     def has_unapplied_text(self) -> bool:
         return self.text.is_edited
+
+    @property
+    def draft(self) -> Boxes:
+        return self.text.draft if self.text.is_edited else {}
+
+    def retype(self, draft: Boxes) -> None:
+        self.tabs.setCurrentWidget(self.text)
+        self.text.retype(draft)
 
     def apply_text(self) -> None:
         if not self.text.is_edited:

@@ -37,6 +37,7 @@ from nndesk.core.data.points import Points
 from nndesk.core.data.sheet import EMPTY
 from nndesk.core.data.values import Data
 from nndesk.core.workspace.entries import DataEntry, Role, new_id
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 DATA_TYPES = {
@@ -91,6 +92,31 @@ class NewDataPage(QWidget):
         self._connect()
         self._start_afresh()
         self._show_points(Points())
+
+    @property
+    def draft(self) -> Boxes:
+        typed, points = self.text.draft, self.point_editor.points
+        cells, pixels = self.grid_editor.grid.sheet.data, self.pixel_editor.draft
+        if not (typed["text"] or cells.values.size or points.inputs.samples or pixels):
+            return {}
+        return {
+            **typed,
+            "name": self.name_edit.text(),
+            "tab": self.tabs.currentIndex(),
+            "cells": None if self.text.is_edited else cells,  # perhaps too many for the text
+            "points": (points.inputs, points.targets, points.names, points.off),
+            "pixels": pixels,
+        }
+
+    def retype(self, draft: Boxes) -> None:
+        if draft["cells"]:
+            self._follow_grid(draft["cells"])
+        else:
+            self.text.retype(draft)
+        self._start_from(Points(*draft["points"]))
+        self.pixel_editor.redraw(draft["pixels"])
+        self.tabs.setCurrentIndex(draft["tab"])
+        self.name_edit.setText(draft["name"])
 
     def create_data(self) -> None:
         if not self.grid_editor.grid.finish_typing():

@@ -116,6 +116,17 @@ class PixelEditor(QWidget):
         labels = [name or str(k) for k, name in enumerate(names, 1)] if any(names) else []
         return image_data([d.lit for d in self.drawings], float(self.values.currentData()), labels)
 
+    @property
+    def draft(self) -> tuple[tuple[str, ...], ...]:
+        """Each pattern's label, and then its rows, with # for a pixel that is on."""
+        if not any(each.lit.any() for each in self.drawings):
+            return ()
+        return tuple((d.name, *map("".join, np.where(d.lit, "#", "."))) for d in self.drawings)
+
+    def redraw(self, draft: tuple[tuple[str, ...], ...]) -> None:
+        drawn = [Drawing(np.array([*map(list, rows)]) == "#", name) for name, *rows in draft]
+        self._show(tuple(drawn) or self.drawings, 0)
+
     def load(self, paths: Sequence[str]) -> None:
         """Add a pattern for each file. The first ones replace a blank grid."""
         with self._message.catching():

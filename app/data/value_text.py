@@ -31,6 +31,7 @@ from nndesk.core.data.expressions.tree import ExpressionError
 from nndesk.core.data.sheet import EMPTY
 from nndesk.core.data.values import Data
 from nndesk.core.workspace.entries import DataEntry
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 TEXT_NUMBERS = 10_000  # past this, data is not written out as text
@@ -93,6 +94,15 @@ class ValueText(QWidget):
     def is_edited(self) -> bool:
         """Whether it has changed since `show_data`."""
         return self._typed() != self._shown
+
+    @property
+    def draft(self) -> Boxes:
+        text, seed = self._typed()
+        return {"text": text, "seed": seed}
+
+    def retype(self, draft: Boxes) -> None:
+        self.seed_edit.setValue(draft["seed"])
+        self.edit.setPlainText(draft["text"])
 
     def show_data(self, data: Data, source: str = "", undoable: bool = False) -> None:
         """Show `source` if it still gives `data`, and otherwise the numbers themselves."""

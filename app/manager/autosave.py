@@ -4,20 +4,22 @@ import json
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from nndesk.app.widgets.tasks import explain
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.formats.atomic import remove_drafts, replacing
-from nndesk.core.formats.project import SUFFIX, write_project
-from nndesk.core.workspace.workspace import Contents
+from nndesk.core.formats.journal import Journal
+from nndesk.core.formats.project import SUFFIX, Work, write_project
 
 DELAY_MILLISECONDS = 3000  # after a change
 PULSE_MILLISECONDS = 10_000  # for runs and typing, which change nothing until they end
-NOTE = ".json"
+NOTE, JOURNAL = ".json", ".fits"
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,12 @@ class Note:
 
     origin: str = ""  # the project's file, if it had one
     fingerprint: str = ""  # of that file, when it was last opened or saved
-    drafts: Mapping[str, str] = field(default_factory=dict)  # rules not in force, by entry id
 
 
-Unsaved = tuple[Contents, Note] | None
+class Unsaved(NamedTuple):
+    work: Work
+    fits: Mapping[str, Fits]  # of the studies that run
+    note: Note
 
 
 def note_of(path: Path) -> Note:
@@ -39,7 +43,7 @@ def note_of(path: Path) -> Note:
 
 
 def forget(path: Path) -> None:
-    for each in (path, path.with_suffix(NOTE)):
+    for each in (path, path.with_suffix(NOTE), path.with_suffix(JOURNAL)):
         remove_drafts(each)
         with suppress(OSError):
             each.unlink()
@@ -62,11 +66,14 @@ class Autosave(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, folder: Path, unsaved: Callable[[], Unsaved], parent: QObject) -> None:
+    def __init__(
+        self, folder: Path, unsaved: Callable[[], Unsaved | None], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.path = folder / f"{uuid4().hex}{SUFFIX}"
         self._lock, self._unsaved = _lock_for(self.path), unsaved
-        self._kept: Unsaved = None  # what the file holds; only the writer sets it
+        self._kept: Unsaved | None = None  # what the file holds; only the writer sets it
+        self._journal = Journal(self.path.with_suffix(JOURNAL))
         self._failing = False
         self._writer = ThreadPoolExecutor(1)  # in order, so that no write outlasts a delete
         self._writing: Future[None] | None = None
@@ -110,8 +117,8 @@ class Autosave(QObject):
     def adopt(self, orphan: Path) -> None:
         """Make a recovered file this window's own, so that there is a copy at every moment."""
         self._writer.submit(self._take_lock)
-        self._writer.submit(orphan.with_suffix(NOTE).replace, self.path.with_suffix(NOTE))
-        self._writer.submit(orphan.replace, self.path)
+        for suffix in (NOTE, JOURNAL, SUFFIX):
+            self._writer.submit(orphan.with_suffix(suffix).replace, self.path.with_suffix(suffix))
         self._writer.submit(forget, orphan).result()
 
     def _take_lock(self) -> None:
@@ -119,13 +126,13 @@ class Autosave(QObject):
         if not self._lock.isLocked():
             self._lock.tryLock(0)
 
-    def _write(self, work: Unsaved) -> None:
+    def _write(self, work: Unsaved | None) -> None:
         try:
-            if not work:
-                if self._lock.isLocked() or self._kept:
-                    forget(self.path)
-            elif work != self._kept:
-                self._store(*work)
+            if work:
+                self._store(work)
+            elif self._lock.isLocked() or self._kept:
+                forget(self.path)
+                self._journal = Journal(self.path.with_suffix(JOURNAL))
             self._kept, self._failing = work, False
         except Exception as problem:
             cause = str(problem) if isinstance(problem, OSError) else explain(problem)
@@ -133,12 +140,14 @@ class Autosave(QObject):
                 self.failed.emit(f"Autosave failed, so save your work yourself. {cause}")
             self._failing = True
 
-    def _store(self, entries: Contents, note: Note) -> None:
+    def _store(self, unsaved: Unsaved) -> None:
         self._take_lock()
-        kept_entries, kept_note = self._kept or (None, None)
+        (work, fits, note), (kept_work, _, kept_note) = unsaved, self._kept or (None, None, None)
         if kept_note and kept_note.origin != note.origin:  # no copy is ever of another's file
             self.path.with_suffix(NOTE).unlink(missing_ok=True)
-        if entries != kept_entries:
-            write_project(self.path, entries)
-        with replacing(self.path.with_suffix(NOTE)) as stream:
-            stream.write(json.dumps(asdict(note)).encode())
+        if work != kept_work:
+            write_project(self.path, work.entries, unfinished=work.unfinished)
+        if note != kept_note:
+            with replacing(self.path.with_suffix(NOTE)) as stream:
+                stream.write(json.dumps(asdict(note)).encode())
+        self._journal.keep(fits)

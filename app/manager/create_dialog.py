@@ -7,6 +7,7 @@ from nndesk.app.network.new_network import NewNetworkPage
 from nndesk.app.network.paste_weights import PasteWeightsPage
 from nndesk.app.widgets.basics import button, column
 from nndesk.app.widgets.tab_order import Dialog
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 
@@ -29,6 +30,18 @@ class CreateDialog(Dialog):
         self.weights.created.connect(self.network.created)
         self.network.created.connect(self.hide)
         self.resize(1000, 580)
+
+    @property
+    def draft(self) -> Boxes:
+        drafts = {"data": self.data.draft, "weights": self.weights.draft}
+        return drafts if self.isVisible() and any(drafts.values()) else {}
+
+    def retype(self, draft: Boxes) -> None:
+        self.show_page(self.data if draft["data"] else self.weights)
+        if draft["data"]:
+            self.data.retype(draft["data"])
+        if draft["weights"]:
+            self.weights.retype(draft["weights"])
 
     def show_page(self, page: QWidget) -> None:
         self.tabs.setCurrentWidget(page)

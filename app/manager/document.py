@@ -1,5 +1,6 @@
 """The project's file: opening, saving, recent files and recovery."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,13 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QSettings, Sig
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from nndesk.app.manager.autosave import Autosave, Note, Unsaved
-from nndesk.app.manager.tabs import Tabs
 from nndesk.app.widgets.basics import follow
 from nndesk.app.widgets.saving import ask_to_save
 from nndesk.app.widgets.tasks import explain, on_gui_thread
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.formats.files import check_destination
-from nndesk.core.formats.project import SUFFIX, ChangedElsewhere, write_project
+from nndesk.core.formats.project import SUFFIX, ChangedElsewhere, Work, write_project
 from nndesk.core.workspace.workspace import Contents, Workspace
 
 RECENT_FILES = 8
@@ -36,10 +37,15 @@ class Document(QObject):
     failed = Signal(str)
 
     def __init__(
-        self, workspace: Workspace, tabs: Tabs, settings: QSettings, home: Path, window: QWidget
+        self,
+        workspace: Workspace,
+        in_progress: Callable[[], tuple[Work, dict[str, Fits]]],
+        settings: QSettings,
+        home: Path,
+        window: QWidget,
     ) -> None:
         super().__init__(window)
-        self._workspace, self._tabs = workspace, tabs
+        self._workspace, self._in_progress = workspace, in_progress
         self._settings, self._window = settings, window
         self.path: Path | None = None
         self._saved: Contents = ()
@@ -162,11 +168,11 @@ class Document(QObject):
             return not self.modified
         return answer == _Button.Discard
 
-    def _unsaved(self) -> Unsaved:
-        entries, drafts = self._tabs.work_in_progress()
-        if entries == self._saved and not drafts:
+    def _unsaved(self) -> Unsaved | None:
+        work, fits = self._in_progress()
+        if work.entries == self._saved and not work.unfinished:
             return None
-        return entries, Note(str(self.path or ""), self._fingerprint, drafts)
+        return Unsaved(work, fits, Note(str(self.path or ""), self._fingerprint))
 
     def _follow(self) -> None:
         if self.modified:

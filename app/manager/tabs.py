@@ -9,16 +9,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from nndesk.app.manager.lists import icon_name
-from nndesk.app.studies import PAGES
+from nndesk.app.studies import FIND_BEST, PAGES
 from nndesk.app.widgets import theme
 from nndesk.app.widgets.basics import follow
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.base.errors import NndeskError
+from nndesk.core.formats.project import Work
 from nndesk.core.workspace.entries import DataEntry, Entry, ModelEntry
-from nndesk.core.workspace.workspace import Contents, Workspace
+from nndesk.core.workspace.unfinished import Draft, OpenRace, OpenStudy, Unfinished
+from nndesk.core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from nndesk.app.data.data_view import DataView
+    from nndesk.app.network.compare import ComparePage
     from nndesk.app.network.network_view import NetworkView
-    from nndesk.app.network.session import Session
+    from nndesk.app.studies.study_page import StudyPage
 
 
 class Tabs(QTabWidget):
@@ -94,7 +99,7 @@ class Tabs(QTabWidget):
         if isinstance(page := self.currentWidget(), ProfilerPage):
             page.set_inputs(inputs)
 
-    def _open_search(self, mode: str, entry: ModelEntry | None) -> None:
+    def _open_search(self, mode: str, entry: ModelEntry | None) -> "StudyPage":
         from nndesk.app.studies.study_page import StudyPage
 
         def make() -> StudyPage:
@@ -104,8 +109,9 @@ class Tabs(QTabWidget):
 
         title, key = (f"Study: {entry.name}", f"Study {entry.id}") if entry else ("Study", "")
         self.open_page(title, make, key)
-        if isinstance(page := self.currentWidget(), StudyPage) and not page.busy:
+        if not (page := cast(StudyPage, self.currentWidget())).busy:
             page.form.show_mode(mode)
+        return page
 
     def close_view(self, view: QWidget | None) -> None:
         if view and view is not self._start and self._may_close(view):
@@ -129,15 +135,29 @@ class Tabs(QTabWidget):
         """Whether any network has a run open."""
         return any(getattr(view, "training", False) for view in self._views.values())
 
-    def work_in_progress(self) -> tuple[Contents, dict[str, str]]:
-        """Return the entries as if every run were stopped now, and the rules still being typed."""
-        reached, drafts = {}, {}
+    def work_in_progress(self) -> tuple[Work, dict[str, Fits]]:
+        """Return the entries as if every run were stopped now, what else is open, and its fits."""
+        reached, unfinished, fits = {}, list[Unfinished](), dict[str, Fits]()
         for key, view in self._views.items():
             if getattr(view, "training", False):
                 reached[key] = cast("NetworkView", view).session.so_far()
-            if draft := getattr(view, "draft", ""):
-                drafts[key] = draft
-        return tuple(reached.get(e.id, e) for e in self._workspace.contents), drafts
+            if draft := cast("DataView | NetworkView", view).draft:
+                unfinished.append(Draft(key, draft))
+        for page in self._pages.values():
+            if work := getattr(page, "unfinished", None):
+                unfinished.append(work)
+                fits |= getattr(page, "fits", {})
+        entries = tuple(reached.get(each.id, each) for each in self._workspace.contents)
+        return Work(entries, tuple(unfinished)), fits
+
+    def recover(self, work: Unfinished, fits: dict[str, Fits]) -> None:
+        """Open the tab that held it, as it was."""
+        if isinstance(work, OpenStudy):
+            self._open_search(FIND_BEST, work.network).recover(work, fits.get(work.order.id, {}))
+        elif isinstance(work, OpenRace):
+            self._compare(work.network).recover(work)
+        elif entry := self._workspace.get(work.entry):
+            cast("DataView | NetworkView", self.open_entry(entry)).retype(work.boxes)
 
     def close_all(self) -> None:
         for view in [*self._views.values(), *self._pages.values()]:
@@ -153,17 +173,17 @@ class Tabs(QTabWidget):
 
         view = NetworkView(self._workspace, entry)
         view.import_wanted.connect(lambda pasted: self.import_wanted.emit(view, pasted))
-        view.compare_wanted.connect(partial(self._compare, view.session))
+        view.compare_wanted.connect(lambda: self._compare(view.session.entry))
         view.study_wanted.connect(lambda title: self.open_study(title, view.session.entry))
         view.session.trainer.changed.connect(self.training_changed)
         return view
 
-    def _compare(self, session: "Session") -> None:
+    def _compare(self, entry: ModelEntry) -> "ComparePage":
         from nndesk.app.network.compare import ComparePage
 
-        self.open_page(
-            f"Compare on {session.entry.name}", partial(ComparePage, session), session.entry.id
-        )
+        make = partial(ComparePage, self._workspace, entry)
+        self.open_page(f"Compare on {entry.name}", make, entry.id)
+        return cast(ComparePage, self.currentWidget())
 
     def _may_close(self, view: QWidget) -> bool:
         return bool(getattr(view, "confirm_close", lambda: True)())

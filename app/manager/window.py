@@ -12,7 +12,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from nndesk.app.manager.autosave import forget, note_of
+from nndesk.app.manager.autosave import JOURNAL, forget, note_of
 from nndesk.app.manager.commands import Commands
 from nndesk.app.manager.document import Document
 from nndesk.app.manager.help import Help
@@ -28,20 +28,22 @@ from nndesk.app.widgets.basics import column, holder, row
 from nndesk.app.widgets.remembered import Splitter
 from nndesk.app.widgets.tab_order import move_focus
 from nndesk.app.widgets.tasks import TaskRunner
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.base.errors import listing
 from nndesk.core.formats.files import read_entries
 from nndesk.core.formats.fis import FIS, is_fis
+from nndesk.core.formats.journal import read_journal
 from nndesk.core.formats.matlab.reading import MAT, is_mat
-from nndesk.core.formats.project import SUFFIX, fingerprint, read_project
+from nndesk.core.formats.project import SUFFIX, Work, fingerprint, read_project, read_work
 from nndesk.core.workspace.entries import ModelEntry, Role
 from nndesk.core.workspace.examples import EXAMPLES
 from nndesk.core.workspace.lessons.lesson import LESSON, read_lesson
 from nndesk.core.workspace.lessons.setting_up import set_up
+from nndesk.core.workspace.unfinished import Draft
 from nndesk.core.workspace.workspace import Contents, Workspace
 
 if TYPE_CHECKING:
     from nndesk.app.manager.create_dialog import CreateDialog
-    from nndesk.app.network.network_view import NetworkView
     from nndesk.app.tools.adaptive_filter import AdaptiveFilter
 
 QUICK_BYTES = 4_000_000  # a larger project is read on a thread
@@ -76,7 +78,7 @@ class ManagerWindow(QMainWindow):
         self.notice, self.start, self.lists = Notice(), StartPage(), Lists(self.workspace)
         self.recovery, self.compiling = Notice(), CompileNotice()
         self.tabs = Tabs(self.workspace, self.start)
-        self.document = Document(self.workspace, self.tabs, self.settings, home, self)
+        self.document = Document(self.workspace, self._in_progress, self.settings, home, self)
         self.guide = LessonGuide(self, middle := row(spacing=0))
         self.commands = Commands(self)
         self.manual = Help(self, self.commands.help, self.tabs)
@@ -277,6 +279,12 @@ class ManagerWindow(QMainWindow):
         self.setWindowModified(self.document.modified)
         self.start.show_recent(self.document.recent)
 
+    def _in_progress(self) -> tuple[Work, dict[str, Fits]]:
+        work, fits = self.tabs.work_in_progress()
+        if "creator" in vars(self) and (draft := self.creator.draft):
+            work = Work(work.entries, (*work.unfinished, Draft("", draft)))
+        return work, fits
+
     def _offer_recovery(self) -> None:
         for path in self.document.autosave.orphans()[:1]:
             when = datetime.fromtimestamp(path.stat().st_mtime)
@@ -288,14 +296,16 @@ class ManagerWindow(QMainWindow):
             )
 
     def _recover(self, path: Path) -> None:
-        entries, note = read_project(path), note_of(path)
+        (entries, unfinished), note = read_work(path), note_of(path)
+        fits = read_journal(path.with_suffix(JOURNAL))
         if self._may_replace():
             origin = Path(note.origin) if note.origin else None
             self._become(origin, entries, note.fingerprint, saved=False)
-            for entry in (each for each in self.workspace.models() if each.id in note.drafts):
-                view = cast("NetworkView", self.tabs.open_entry(entry))
-                view.show_tab("View")
-                view.overview.retype(note.drafts[entry.id])
+            for work in unfinished:
+                if isinstance(work, Draft) and not work.entry:
+                    self.creator.retype(work.boxes)
+                else:
+                    self.tabs.recover(work, fits)
             self.document.autosave.adopt(path)
         self._offer_recovery()
 

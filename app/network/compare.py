@@ -1,5 +1,6 @@
 """Compare Algorithms: a race between training functions, on one network."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -27,13 +28,15 @@ from nndesk.app.widgets.choice import Choice
 from nndesk.app.widgets.courtesy import TURN, Heartbeat
 from nndesk.app.widgets.forms import CONTROLS_WIDTH, ParamForm
 from nndesk.app.widgets.tasks import TaskRunner
-from nndesk.core.analysis.race import SHARED, Race, objections, usual_entrants
+from nndesk.core.analysis.race import SHARED, Lane, Race, objections, records_of, usual_entrants
 from nndesk.core.analysis.scene import Scene
 from nndesk.core.base.registry import caption
 from nndesk.core.training.algorithm import ALGORITHMS
 from nndesk.core.training.plan import Plan, StopRules
-from nndesk.core.workspace.actions import change_settings
-from nndesk.core.workspace.entries import Role
+from nndesk.core.workspace.actions import as_recovered, change_settings
+from nndesk.core.workspace.entries import ModelEntry, Role
+from nndesk.core.workspace.unfinished import OpenRace
+from nndesk.core.workspace.workspace import Workspace
 
 FRAME_MILLISECONDS = 100
 SECONDS_EACH = 10.0
@@ -54,6 +57,11 @@ class Entrants(QListWidget):
     def ticked(self) -> list[str]:
         return [n for n, box in self.boxes.items() if box.checkState() is Qt.CheckState.Checked]
 
+    def tick(self, names: Collection[str]) -> None:
+        for name, box in self.boxes.items():
+            wanted = name in names and not self._objections[name]
+            box.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
+
     def offer(self, objections: dict[str, str], usual: list[str]) -> None:
         if objections == self._objections:
             return
@@ -62,20 +70,20 @@ class Entrants(QListWidget):
         self.clear()
         for name in sorted(objections, key=lambda name: bool(objections[name])):
             box = self.boxes[name] = QListWidgetItem(caption(ALGORITHMS[name]), self)
-            box.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
             box.setToolTip(f"<p>{escape(objections[name] or ALGORITHMS[name].formula)}</p>")
             if objections[name]:
                 box.setFlags(Qt.ItemFlag.NoItemFlags)
+        self.tick(ticked)
 
 
 class ComparePage(QWidget):
     help = "training.md#compare-algorithms"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace, entry: ModelEntry) -> None:
         super().__init__()
-        # Its own, since the network's tab may be closed before this one.
-        session = self.session = Session(session.workspace, session.entry, self)
+        session = self.session = Session(workspace, entry, self)
         self.race: Race | None = None
+        self._lanes: dict[str, Lane] = {}  # those on show
         self._tasks, self._heartbeat = TaskRunner(self), Heartbeat(self)
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
         self._drawing = RLock()  # the race waits for it, off the clock
@@ -118,6 +126,30 @@ class ComparePage(QWidget):
         follow(session.workspace.changed, self, self._follow_deletion)
         self._refresh()
 
+    @property
+    def unfinished(self) -> OpenRace | None:
+        if not (records := records_of(self._lanes)):
+            return None
+        return OpenRace(
+            self.session.entry,
+            {role: entry.id for role, entry in self.data.request().sources.items()},
+            dict(self._limits),
+            {name: lane.problem for name, lane in self._lanes.items()},
+            {name: each if each.stop else as_recovered(each) for name, each in records.items()},
+        )
+
+    def recover(self, race: OpenRace) -> None:
+        for role, choice in self.data.sources.items():
+            choice.pick(race.sources.get(role, ""))
+        self._limits |= race.limits
+        self._lanes = {
+            name: Lane(result=race.records.get(name), problem=problem)
+            for name, problem in race.entrants.items()
+        }
+        self.entrants.tick(race.entrants)
+        self._refresh()
+        self._follow_deletion()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self._stop()
         self._tasks.cancel()
@@ -149,7 +181,7 @@ class ComparePage(QWidget):
             request, model = self.data.request(), self.session.entry.untrained
             p, t = request.required(Role.INPUT), request.data(Role.TARGET)
             self.race = Race(model, p, t, self.entrants.ticked, self._limits, request.initial)
-            work = partial(self.race.run, TURN, self._give_way)
+            self._lanes, work = self.race.lanes, partial(self.race.run, TURN, self._give_way)
             with self._drawing:
                 self._tasks.start(work, lambda _: self._show_state(), self._broke)
                 self._show_state()
@@ -188,7 +220,7 @@ class ComparePage(QWidget):
 
     def _draw(self) -> None:
         model = self.session.entry.model
-        records = self.race.records if self.race else {}
+        records = records_of(self._lanes)
         latest = next(reversed(records.values()), None)
         subsets = [name for name, _ in latest.split.subsets()] if latest else ["train"]
         if subsets != [self.subset.itemData(index) for index in range(self.subset.count())]:
@@ -196,7 +228,7 @@ class ComparePage(QWidget):
         scene = Scene(model, record=latest if self._tasks.busy else None)  # so axes hold still
         for panel in self.panels:
             panel.show_numbers(scene, Curves(records, self.subset.currentData()))
-        self.standings.setVisible(self.race is not None)
-        if self.race:
+        self.standings.setVisible(bool(self._lanes))
+        if self._lanes:
             in_use = Plan.of(model.settings).algorithm.name
-            self.standings.show_race(self.race, self._tasks.busy, in_use)
+            self.standings.show_race(self._lanes, self._tasks.busy, in_use)

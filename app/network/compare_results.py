@@ -15,9 +15,10 @@ from nndesk.app.panels.marks import Dots, Line, Mark, Rule
 from nndesk.app.widgets import theme
 from nndesk.app.widgets.basics import button
 from nndesk.core.analysis.progress import CURVE_OF
-from nndesk.core.analysis.race import FIGURES, Race, figure_text
+from nndesk.core.analysis.race import FIGURES, Lane, figure_text
 from nndesk.core.base.arrays import Vector
 from nndesk.core.base.registry import caption
+from nndesk.core.training.algorithm import ALGORITHMS
 from nndesk.core.training.record import Record
 
 ROW_HEIGHT = 25
@@ -111,15 +112,15 @@ class Standings(QTableWidget):
                 if headings[column].lower() in CURVE_OF:
                     heading.setToolTip("The error at the epoch that training would keep")
 
-    def show_race(self, race: Race, running: bool, in_use: str) -> None:
-        if list(race.lanes) != list(self.buttons):
-            self._lay_out(race)
-        standings = [lane.standing() for lane in race.lanes.values()]
+    def show_race(self, lanes: dict[str, Lane], running: bool, in_use: str) -> None:
+        if list(lanes) != list(self.buttons):
+            self._lay_out(lanes)
+        standings = [lane.standing() for lane in lanes.values()]
         best = {s: min((each[s] for each in standings if s in each), default=-1) for s in CURVE_OF}
         for subset in ("validation", "test"):
             self.setColumnHidden(FIGURES.index(subset) + 1, best[subset] < 0)
         colors, drawn = theme.colors(), 0
-        for row, (name, lane) in enumerate(race.lanes.items()):
+        for row, (name, lane) in enumerate(lanes.items()):
             standing = standings[row]
             started = "epochs" in standing
             idle = "Waiting" if running else "Not run."
@@ -147,18 +148,18 @@ class Standings(QTableWidget):
             cell.setTextAlignment(_alignment(column))
         return cell
 
-    def _lay_out(self, race: Race) -> None:
+    def _lay_out(self, lanes: dict[str, Lane]) -> None:
         self.setRowCount(0)
-        self.setRowCount(len(race.lanes))
+        self.setRowCount(len(lanes))
         self.buttons = {}
-        for row, (name, lane) in enumerate(race.lanes.items()):
+        for row, name in enumerate(lanes):
             self._cell(row, 0).setText(name)
-            self._cell(row, 0).setToolTip(caption(lane.plan.algorithm))
+            self._cell(row, 0).setToolTip(caption(ALGORITHMS[name]))
             tip = f"Make {name} the network's training function"
             self.buttons[name] = button("", partial(self._adopt, name), "link", tip)
             self.setCellWidget(row, self.columnCount() - 1, self.buttons[name])
         heading = self.horizontalHeader().sizeHint().height()
-        self.setFixedHeight(heading + ROW_HEIGHT * min(len(race.lanes), MOST_ROWS) + 4)
+        self.setFixedHeight(heading + ROW_HEIGHT * min(len(lanes), MOST_ROWS) + 4)
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

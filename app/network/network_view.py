@@ -21,6 +21,7 @@ from nndesk.core.models.model_type import is_made_by_hand
 from nndesk.core.network.network import Network
 from nndesk.core.network.recalling import memory_of
 from nndesk.core.workspace.entries import ModelEntry, Role
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 _PAGES: dict[str, Callable[["NetworkView"], tuple[QWidget | None, QWidget]]] = {
@@ -127,9 +128,19 @@ class NetworkView(QWidget):
         return tab
 
     @property
-    def draft(self) -> str:
-        """Typed rules that are not in force."""
-        return self.overview.draft if "overview" in vars(self) else ""
+    def draft(self) -> Boxes:
+        """Typed rules and weights that are not in force."""
+        rules = self.overview.draft if "overview" in vars(self) else ""
+        weights = self.weights.drafts if "weights" in vars(self) else {}
+        return {"rules": rules, "weights": dict(weights)} if rules or weights else {}
+
+    def retype(self, draft: Boxes) -> None:
+        if draft["weights"]:
+            self.show_tab("View/Edit Weights")
+            self.weights.retype(draft["weights"])
+        if draft["rules"]:
+            self.show_tab("View")
+            self.overview.retype(draft["rules"])
 
     @property
     def help(self) -> str:

@@ -38,6 +38,7 @@ from nndesk.core.formats.weight_layouts import Layout
 from nndesk.core.formats.weight_table import Scaling, WeightTable
 from nndesk.core.network.network import Network
 from nndesk.core.workspace.entries import ModelEntry
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 SCALINGS: dict[str, Scaling] = {
@@ -147,6 +148,37 @@ class PasteWeightsPage(QWidget):
     @property
     def _scalings(self) -> list[Scaling]:
         return [SCALINGS[each.currentData()] for each in (self.input_scaling, self.output_scaling)]
+
+    @property
+    def draft(self) -> Boxes:
+        if not (text := self.text.toPlainText()):
+            return {}
+        table, scalings = self.variables, (self.input_scaling, self.output_scaling)
+        rows = (
+            tuple(table.text(k, kind) for kind in range(TRIED)) for k in range(table.rowCount())
+        )
+        return {
+            "text": text,
+            "reading": self.reading.currentText() * self._layout_chosen,
+            "scalings": tuple(each.currentData() for each in scalings),
+            "transfers": tuple(each.value for each in self.transfers),
+            "variables": tuple(rows),
+        }
+
+    def retype(self, draft: Boxes) -> None:
+        self.text.setPlainText(draft["text"])
+        self._read()
+        if draft["reading"]:
+            self.reading.choose(draft["reading"])
+            self._choose_layout()
+        self.input_scaling.choose(draft["scalings"][0])
+        self.output_scaling.choose(draft["scalings"][1])
+        for choice, name in zip(self.transfers, draft["transfers"], strict=False):
+            choice.choose(name)
+        for place, texts in enumerate(draft["variables"][: self.variables.rowCount()]):
+            for kind, text in enumerate(texts):
+                self.variables.put(place, kind, text)
+        self._refresh()
 
     def create_network(self) -> None:
         self.create_button.setFocus()  # takes what is being typed in a cell

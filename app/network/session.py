@@ -23,6 +23,7 @@ class Session(QObject):
         self.trainer.changed.connect(self._forget_pause)
         self.trainer.finished.connect(self._store)
         follow(workspace.changed, self, self._refresh)
+        self._refresh()  # a recovered page brings the entry as it last saw it
 
     def so_far(self) -> ModelEntry:
         """Return the entry with what its run has reached: the same one while nothing moves."""

@@ -140,7 +140,7 @@ class WeightsTab(QWidget):
         super().__init__()
         self._session, self._monitor = session, monitor
         self._shown: tuple[str, object] = ("", None)  # the part, and the weights it is of
-        self._drafts: dict[str, str] = {}  # typed but not yet set, by part
+        self.drafts: dict[str, str] = {}  # typed but not yet set, by part
         self._drafted_on = session.entry.model.weights
         self.part = Choice()
         self.part.setAccessibleName("Weight or bias")
@@ -172,6 +172,10 @@ class WeightsTab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def retype(self, drafts: dict[str, str]) -> None:
+        self.drafts = dict(drafts)
+        self._show_afresh()
+
     def _refresh(self) -> None:
         if not self.isVisible():
             return
@@ -190,7 +194,7 @@ class WeightsTab(QWidget):
         if self._shown[0] != name or self._shown[1] is not network.weights:
             self._shown = name, network.weights
             self.about.setText(self._describe(shown, name, is_folded))
-            values, drafts = shown[name], {} if is_folded else self._drafts
+            values, drafts = shown[name], {} if is_folded else self.drafts
             self.text.setPlaceholderText("Too many to show. Type an expression to replace them.")
             with QSignalBlocker(self.text):
                 self.text.setPlainText(
@@ -214,7 +218,7 @@ class WeightsTab(QWidget):
     def _typed(self) -> Model:
         """Return the network with all that has been typed, whichever epoch is on show."""
         network, shown = self._session.entry.model, self.part.currentData()
-        for name, text in (self._drafts or {shown: self.text.toPlainText()}).items():
+        for name, text in (self.drafts or {shown: self.text.toPlainText()}).items():
             try:
                 values = evaluate(text, self._session.workspace.variables())
             except NndeskError as problem:
@@ -223,20 +227,20 @@ class WeightsTab(QWidget):
         return network
 
     def _edited(self) -> None:
-        self._drafts[self.part.currentData()] = self.text.toPlainText()
+        self.drafts[self.part.currentData()] = self.text.toPlainText()
         self._check()
 
     def _check(self) -> None:
         with self.message.catching():
-            if self._drafts:
+            if self.drafts:
                 self._typed()
                 self.message.say(
-                    f"Press Set Weight to use what you typed for {listing(self._drafts)}.",
+                    f"Press Set Weight to use what you typed for {listing(self.drafts)}.",
                     "warning",
                 )
 
     def _revert(self) -> None:
-        self._drafts.pop(self.part.currentData(), None)
+        self.drafts.pop(self.part.currentData(), None)
         self._show_afresh()
 
     def _show_afresh(self) -> None:
@@ -245,10 +249,10 @@ class WeightsTab(QWidget):
 
     def _set(self) -> None:
         with self.message.catching():
-            names, network = listing(self._drafts) or self.part.currentData(), self._typed()
+            names, network = listing(self.drafts) or self.part.currentData(), self._typed()
             restart_from(self._session.workspace, self._session.entry, network, f"Set {names}")
 
     def _forget_stale_drafts(self) -> None:
         if self._session.entry.model.weights is not self._drafted_on:
-            self._drafts, self._drafted_on = {}, self._session.entry.model.weights
+            self.drafts, self._drafted_on = {}, self._session.entry.model.weights
             self._show_afresh()

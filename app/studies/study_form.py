@@ -1,7 +1,6 @@
 """What a study is to do: the data, the candidates and the validation."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QTabBar, QWidget
@@ -12,16 +11,16 @@ from nndesk.app.studies.study_groups import GroupsForm
 from nndesk.app.studies.study_sweep import SweepForm
 from nndesk.app.widgets.basics import STRETCH, column, label
 from nndesk.app.widgets.forms import ParamForm, add_row, form_layout, scrolling
-from nndesk.core.analysis.study.calls import base_candidate, searching, sweeping
+from nndesk.core.analysis.study.calls import base_candidate
 from nndesk.core.analysis.study.search import Budget
-from nndesk.core.analysis.study.study import Study
 from nndesk.core.analysis.study.suggestions import suggestions
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.base.params import Settings
 from nndesk.core.base.registry import caption
 from nndesk.core.models.model_type import RECIPES
 from nndesk.core.training.checks import paired
-from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role
+from nndesk.core.workspace.entries import ModelEntry, Role
+from nndesk.core.workspace.orders import Order
 from nndesk.core.workspace.studies import search_start, sweep_start
 from nndesk.core.workspace.workspace import Workspace
 
@@ -30,15 +29,6 @@ SEARCHES = (
     "It tries compressing skewed inputs, none to three hidden layers with Bayesian "
     "regularisation, and averages of the best."
 )
-
-
-class Order(NamedTuple):
-    """The form as it stood. `prepare` checks it and lays the folds out, off the GUI thread."""
-
-    prepare: Callable[[], Study]
-    inputs: DataEntry
-    targets: DataEntry
-    on_groups: str
 
 
 class StudyForm(QWidget):
@@ -80,6 +70,16 @@ class StudyForm(QWidget):
     def show_mode(self, mode: str) -> None:
         self.modes.setCurrentIndex(MODES.index(mode))
 
+    def show_order(self, order: Order) -> None:
+        """Each `changed` brings an `order`, which offers what the next fields choose from."""
+        self._values |= {k: v for k, v in order.settings.items() if k in self._values}
+        self.inputs.pick(order.inputs.id)
+        self.targets.pick(order.targets.id)
+        self.show_mode(FIND_BEST if order.sweep is None else SWEEP)
+        if order.sweep is not None:
+            self.sweep.show_sweep(order.sweep)
+        self.groups.show_grouping(order.grouping)
+
     def _set(self, name: str, value: Any) -> None:
         self._values[name] = value
         self.changed.emit()
@@ -98,13 +98,7 @@ class StudyForm(QWidget):
         if self.mode == FIND_BEST:
             name, keywords = search_start(entry, p, t)
             self.about.setText(f"{caption(RECIPES[name])}. {SEARCHES}")
-            labels, words = self.groups.grouping(p)
-            return Order(
-                lambda: searching(p, t, name, labels(), {**keywords, **values}),
-                inputs,
-                targets,
-                words,
-            )
+            return Order(inputs, targets, name, {**keywords, **values}, self.groups.grouping(p))
         kind, settings = sweep_start(entry, p, t, ())
         like = f"Like {entry.name}" if entry else caption(RECIPES[str(kind)])
         self.about.setText(f"{like}, with each combination of:")
@@ -115,13 +109,11 @@ class StudyForm(QWidget):
             self.sweep.blockSignals(False)
         if not self.sweep.is_right:
             raise NndeskError("Mend the values that are marked.")
-        sweep, (labels, words) = self.sweep.sweep, self.groups.grouping(p)
+        sweep, grouping = self.sweep.sweep, self.groups.grouping(p)
         settings = {**sweep_start(entry, p, t, sweep)[1], **values}
         if not entry and "train_fcn" in settings:
             self.about.setText(f"{like}, by trainbr for so few rows, with each of:")
-        return Order(
-            lambda: sweeping(p, t, sweep, kind, labels(), settings), inputs, targets, words
-        )
+        return Order(inputs, targets, kind, settings, grouping, sweep)
 
     def _show_fields(self) -> Settings:
         """Show those that have an effect, and return their values."""

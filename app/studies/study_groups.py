@@ -1,29 +1,19 @@
 """Which rows belong together, so that no fold parts them."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from nndesk.app.widgets.basics import column
 from nndesk.app.widgets.choice import Choice
 from nndesk.app.widgets.forms import add_row, form_layout
-from nndesk.core.analysis.study.calls import Groups
 from nndesk.core.base.errors import NndeskError, listing
 from nndesk.core.data.values import Data
 from nndesk.core.network.graph import consecutive
 from nndesk.core.workspace.entries import DataEntry, Role
+from nndesk.core.workspace.orders import AGREEING, LABELS, Grouping
 from nndesk.core.workspace.workspace import Workspace
 
-LABELS, AGREEING = "labels", "agreeing"
 LISTED = 8  # inputs; more of them scroll
-
-
-class Grouping(NamedTuple):
-    labels: Callable[[], Groups] = lambda: None  # it copies data, so a worker calls it
-    sentence: str = ""  # for the method
 
 
 class GroupsForm(QWidget):
@@ -74,15 +64,22 @@ class GroupsForm(QWidget):
         self.inputs.setVisible(self.source.currentData() == AGREEING)
         self.changed.emit()
 
+    def show_grouping(self, grouping: Grouping) -> None:
+        self.source.choose(grouping.source)
+        for place, rows in enumerate(self._rows.values()):
+            if grouping.rows and rows.start not in grouping.rows:
+                self.inputs.item(place).setCheckState(Qt.CheckState.Unchecked)
+        self._turn()
+
     def grouping(self, p: Data) -> Grouping:
         source = self.source.currentData()
         if source == LABELS:
-            return Grouping(lambda: p.labels, "A group was the rows with the same label.")
+            return Grouping(LABELS, sentence="A group was the rows with the same label.")
         if source == AGREEING:
             return self._agreeing(p)
         if isinstance(other := self._workspace.get(source), DataEntry):
             words = f"A group was the rows with the same {other.name}."
-            return Grouping(lambda: other.data.values, words)
+            return Grouping(other.id, other=other.data, sentence=words)
         return Grouping()
 
     def _agreeing(self, p: Data) -> Grouping:
@@ -90,9 +87,9 @@ class GroupsForm(QWidget):
         ticked = [item.text() for item in items if item.checkState() is Qt.CheckState.Checked]
         if not ticked:
             raise NndeskError("Tick the inputs in which the rows of a group agree.")
-        rows = np.concatenate([np.arange(p.rows)[self._rows[name]] for name in ticked])
+        rows = tuple(row for name in ticked for row in range(p.rows)[self._rows[name]])
         others = [name for name in self._rows if name not in ticked]
         which = listing(ticked)
         if len(others) < len(ticked):
             which = "all inputs" + f" but {listing(others)}" * bool(others)
-        return Grouping(lambda: p.values[rows], f"A group was the rows that agree in {which}.")
+        return Grouping(AGREEING, rows, sentence=f"A group was the rows that agree in {which}.")

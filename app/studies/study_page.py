@@ -1,5 +1,6 @@
 """Find Best and Sweep: choose a network by cross-validation, and adopt it."""
 
+from math import inf
 from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMessageBox, QProgressBar, QWidget
 
 from nndesk.app.network.session import Session
 from nndesk.app.studies import FIND_BEST
-from nndesk.app.studies.study_form import Order, StudyForm
+from nndesk.app.studies.study_form import StudyForm
 from nndesk.app.studies.study_results import StudyResults
 from nndesk.app.studies.study_run import StudyRun
 from nndesk.app.widgets.basics import Message, button, column, follow, holder, label, row, styled
@@ -16,10 +17,13 @@ from nndesk.app.widgets.courtesy import Heartbeat
 from nndesk.app.widgets.forms import CONTROLS_WIDTH
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.analysis.study.findings import Findings
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.analysis.study.study import Winner
 from nndesk.core.base.errors import NndeskError, count
 from nndesk.core.workspace.entries import ModelEntry
+from nndesk.core.workspace.orders import Order
 from nndesk.core.workspace.studies import adopt
+from nndesk.core.workspace.unfinished import OpenStudy
 from nndesk.core.workspace.workspace import Workspace
 
 FRAME_MILLISECONDS = 150
@@ -42,6 +46,7 @@ class StudyPage(QWidget):
         self.run: StudyRun | None = None
         self.winner: Winner | None = None
         self._adopted, self._started, self._seconds = "", 0.0, 0.0
+        self._interrupted = False  # by a crash; its run waits for Continue
         self._tasks, self._planner = TaskRunner(self), TaskRunner(self)
         self._heartbeat, self._timer = Heartbeat(self), QTimer(self, interval=FRAME_MILLISECONDS)
 
@@ -59,7 +64,9 @@ class StudyPage(QWidget):
         self.remarks, self.method = Message(), Message()
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.adopt_button = button("", self._adopt, "primary")
-        top = row(column(self.headline, self.verdict, spacing=2), self.adopt_button)
+        self.continue_button = button("Continue", self._work, "primary")
+        words = column(self.headline, self.verdict, spacing=2)
+        top = row(words, self.adopt_button, self.continue_button)
         top.setStretch(0, 1)
         card = styled(QFrame(), "card")
         card.setLayout(column(top, self.progress, self.remarks, self.method, margin=10, spacing=4))
@@ -88,11 +95,35 @@ class StudyPage(QWidget):
     def _entry(self) -> ModelEntry | None:
         return self.session.entry if self.session else None
 
-    def confirm_close(self) -> bool:
+    @property
+    def unfinished(self) -> OpenStudy | None:
         unkept = self.winner and not self._workspace.get(self._adopted)
-        if not (self.busy or (unkept and self._seconds > WORTH_ASKING)):
+        if self.run and (self.busy or self._interrupted or unkept):
+            return OpenStudy(self._entry, self.run.order, self.winner)
+        return None
+
+    @property
+    def fits(self) -> dict[str, Fits]:
+        """Those that a crash would lose, under the id of their order."""
+        return {self.run.order.id: self.run.fits} if self.run and not self.winner else {}
+
+    def recover(self, study: OpenStudy, fits: Fits) -> None:
+        """It does not go on unasked, as it may be what ended the program."""
+        self.form.show_order(study.order)
+        self._prepare(study.order, fits)
+        self._started = -inf
+        if study.winner:
+            self._conclude(study.winner)
+        else:
+            self._interrupted = True
+            kept = f"It goes on from the {count(len(fits), 'fit')} that it had made."
+            self._say("This study was running when nndesk ended", kept * bool(fits))
+            self._show_state()
+
+    def confirm_close(self) -> bool:
+        if not self.unfinished or (self.winner and self._seconds <= WORTH_ASKING):
             return True
-        state = "is still running" if self.busy else "found a network that is not adopted"
+        state = "found a network that is not adopted" if self.winner else "is not finished"
         buttons, question = QMessageBox.StandardButton, f"A study {state}. Discard it?"
         answer = QMessageBox.question(self, "Study", question, buttons.Discard | buttons.Cancel)
         return answer == buttons.Discard
@@ -140,14 +171,22 @@ class StudyPage(QWidget):
 
         def checked(plan: str) -> None:
             self.message.say(plan)
-            self.run, self.winner = StudyRun(order, self._heartbeat.give_way), None
-            self._adopted, self._started = "", perf_counter()
-            self.results.clear()
-            self._tasks.start(self.run.work, self._conclude, self._fail)
-            self._show_state()
-            self._show_progress()
+            self._prepare(order, {})
+            self._work()
 
         self._planner.start(lambda: order.prepare().plan, checked, self.message.complain)
+
+    def _prepare(self, order: Order, fits: Fits) -> None:
+        self.run, self.winner = StudyRun(order, fits, self._heartbeat.give_way), None
+        self._adopted, self._started = "", perf_counter()
+        self.results.clear()
+
+    def _work(self) -> None:
+        assert self.run is not None
+        self._interrupted = False
+        self._tasks.start(self.run.work, self._conclude, self._fail)
+        self._show_state()
+        self._show_progress()
 
     def _stop(self) -> None:
         if self.run and (self.run.concluding or self.run.stopped):
@@ -230,7 +269,8 @@ class StudyPage(QWidget):
         self.adopt_button.setText(f"Open {adopted.name}" if adopted else "Adopt")
         self.adopt_button.setToolTip("" if adopted else "Add it to the networks, with its findings")
         styled(self.adopt_button, "" if adopted else "primary")
-        styled(self.start_button, "" if self.winner and not adopted else "primary")
+        self.continue_button.setVisible(self._interrupted)
+        styled(self.start_button, "" if self.unfinished and not running else "primary")
         for timer in (self._timer, self._heartbeat):
             timer.start() if running else timer.stop()
         self._plan()

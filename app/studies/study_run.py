@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 
-from nndesk.app.studies.study_form import Order
 from nndesk.app.widgets.courtesy import TURN
 from nndesk.core.analysis.study.findings import Ranking
+from nndesk.core.analysis.study.fits import Fits
 from nndesk.core.analysis.study.study import Progress, Study, Winner
+from nndesk.core.workspace.orders import Order
 
 REST = 4  # times as long as the last table took, before the next
 
@@ -15,8 +16,9 @@ REST = 4  # times as long as the last table took, before the next
 class StudyRun:
     """The worker calls `work`. The GUI thread reads `ranking` and `progress`, and may end it."""
 
-    def __init__(self, order: Order, give_way: Callable[[], None]) -> None:
-        self.order, self._give_way = order, give_way
+    def __init__(self, order: Order, fits: Fits, give_way: Callable[[], None]) -> None:
+        """`fits` are those that are made already. The others join them."""
+        self.order, self.fits, self._give_way = order, fits, give_way
         self.ranking: Ranking | None = None
         self.progress = Progress(0, None, "Starting")
         self.concluding = self.stopped = self._abandoned = False
@@ -25,7 +27,7 @@ class StudyRun:
 
     def work(self) -> Winner:
         study = self._study = self.order.prepare()
-        study.workers.turns = TURN, self._give_way
+        study.fits, study.workers.window_turns = self.fits, (TURN, self._give_way)
         if self._abandoned:
             study.abandon()
         elif self.stopped:
@@ -34,9 +36,10 @@ class StudyRun:
         self.concluding = True
         self._rank()
         findings = (winner := study.winner()).findings
-        findings = replace(findings, method=f"{findings.method} {self.order.on_groups}".strip())
+        method = f"{findings.method} {self.order.grouping.sentence}".strip()
+        findings = replace(findings, method=method)
         _ = findings.figures.lines
-        return winner._replace(findings=findings)
+        return replace(winner, findings=findings)
 
     def _look(self) -> None:
         assert self._study is not None

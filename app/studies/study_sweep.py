@@ -1,5 +1,6 @@
 """The parameters that a sweep varies, each with its values."""
 
+from collections.abc import Mapping
 from html import escape
 
 from PySide6.QtCore import Signal
@@ -87,11 +88,22 @@ class SweepForm(QWidget):
             if not self.rows:
                 self._add()
 
+    def show_sweep(self, sweep: Mapping[str, str]) -> None:
+        for each in list(self.rows):
+            self._drop(each)
+        for name in filter(self.offers.__contains__, sweep):
+            self._vary(name).values.setText(sweep[name])
+        self.check()
+
     def _add(self) -> None:
         if name := next((name for name in self.offers if name not in self.sweep), ""):
-            self.rows.append(Varied(self, name))
-            self._list.addWidget(self.rows[-1])
+            self._vary(name)
             self.check()
+
+    def _vary(self, name: str) -> Varied:
+        self.rows.append(varied := Varied(self, name))
+        self._list.addWidget(varied)
+        return varied
 
     def remove(self, varied: Varied) -> None:
         self._drop(varied)

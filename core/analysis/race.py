@@ -47,7 +47,6 @@ def usual_entrants(model: Model) -> list[str]:
 class Lane:
     """One training function's part in a race."""
 
-    plan: Plan
     run: Run | None = None  # while it trains
     result: Record | None = None
     problem: str = ""  # why it could not start
@@ -70,6 +69,11 @@ class Lane:
             **{subset: error for subset, error in errors.items() if not isnan(error)},
             "stop": record.stop,
         }
+
+
+def records_of(lanes: dict[str, Lane]) -> dict[str, Record]:
+    """Return those of the lanes that have started."""
+    return {name: record for name, lane in lanes.items() if (record := lane.record)}
 
 
 def figure_text(standing: dict[str, Any], figure: str) -> str:
@@ -97,21 +101,21 @@ class Race:
             raise NndeskError("Choose at least one training function to compare.")
         self.model, self._p, self._t, self._initial = model, p, t, initial
         self.interrupted = False
-        self.lanes = {plan.algorithm.name: Lane(plan) for plan in _plans(model, names, settings)}
+        self._plans = {plan.algorithm.name: plan for plan in _plans(model, names, settings)}
+        self.lanes = {name: Lane() for name in self._plans}
 
     @property
     def records(self) -> dict[str, Record]:
-        """Of those that have started."""
-        return {name: record for name, lane in self.lanes.items() if (record := lane.record)}
+        return records_of(self.lanes)
 
     def run(self, turn: float = inf, between: Callable[[], None] = lambda: None) -> None:
         """Train with each in turn. Before every `turn` seconds, call `between` off the clock."""
         import_module("scipy.linalg.lapack")  # here, or the first solver would be timed loading it
-        for lane in self.lanes.values():
+        for name, lane in self.lanes.items():
             if self.interrupted:
                 return
             try:
-                self._train(lane, turn, between)
+                self._train(lane, self._plans[name], turn, between)
             except NndeskError as problem:
                 lane.problem = str(problem)
             finally:
@@ -119,11 +123,11 @@ class Race:
         if not self.interrupted and not self.records:
             raise NndeskError(next(iter(self.lanes.values())).problem)
 
-    def _train(self, lane: Lane, turn: float, between: Callable[[], None]) -> None:
+    def _train(self, lane: Lane, plan: Plan, turn: float, between: Callable[[], None]) -> None:
         def start() -> Run:
-            return Run(self.model, self._p, self._t, lane.plan, self._initial)
+            return Run(self.model, self._p, self._t, plan, self._initial)
 
-        algorithm = lane.plan.algorithm
+        algorithm = plan.algorithm
         if algorithm.designs:
             raise NndeskError(f"{algorithm.name} designs a network, and has no epochs to compare.")
         has_loops = algorithm.uses_rule or algorithm.by_sample

@@ -16,7 +16,8 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-import nndesk.core.models  # noqa: F401 (its types register themselves as storable)
+import nndesk.core.models
+import nndesk.core.workspace.unfinished  # noqa: F401 (their types register as storable)
 from nndesk.core.base import limits
 from nndesk.core.base.arrays import Indices, Matrix
 from nndesk.core.base.model import Model

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -18,6 +18,7 @@ from nndesk.core.base.version import VERSION
 from nndesk.core.formats.atomic import replacing
 from nndesk.core.formats.codec import POOLS, Decoder, Encoder
 from nndesk.core.workspace.entries import Content
+from nndesk.core.workspace.unfinished import Unfinished
 from nndesk.core.workspace.workspace import Contents, Workspace
 
 SUFFIX = ".nndesk"
@@ -43,7 +44,17 @@ class ChangedElsewhere(NndeskError):
     """The file is no longer the one that was opened or last saved."""
 
 
-def write_project(path: str | Path, entries: Iterable[Content], over: str = "") -> str:
+class Work(NamedTuple):
+    entries: Contents
+    unfinished: tuple[Unfinished, ...]
+
+
+def write_project(
+    path: str | Path,
+    entries: Iterable[Content],
+    over: str = "",
+    unfinished: tuple[Unfinished, ...] = (),
+) -> str:
     """Return the new file's fingerprint. With `over`, replace only a file of that fingerprint."""
 
     def check() -> None:
@@ -52,7 +63,7 @@ def write_project(path: str | Path, entries: Iterable[Content], over: str = "") 
 
     check()
     encoder = Encoder()
-    document = _document(encoder, entries)
+    document = _document(encoder, Work(tuple(entries), unfinished))
     if refusal := _too_large(len(document), len(document) + 8 * sum(encoder.sizes.values())):
         raise NndeskError(f"{Path(path).name} {refusal}. Delete some data or runs, and save again.")
     with replacing(path, check) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -68,12 +79,13 @@ def write_project(path: str | Path, entries: Iterable[Content], over: str = "") 
     return _fingerprint(archive)
 
 
-def _document(encoder: Encoder, entries: Iterable[Content]) -> str:
+def _document(encoder: Encoder, work: Work) -> str:
     head = {
         "format": "nndesk",
         "version": FORMAT_VERSION,
         "written_by": VERSION,
-        "entries": encoder.encode(tuple(entries)),
+        "entries": encoder.encode(work.entries),
+        "unfinished": encoder.encode(work.unfinished),
     }
     objects = ", ".join(json.dumps(each) for each in encoder.objects)  # other threads run between
     return f'{json.dumps(head)[:-1]}, "objects": [{objects}]}}'
@@ -96,6 +108,10 @@ def _fingerprint(archive: zipfile.ZipFile) -> str:
 
 
 def read_project(path: str | Path) -> Contents:
+    return read_work(path).entries
+
+
+def read_work(path: str | Path) -> Work:
     try:
         stream = Path(path).open("rb")  # noqa: SIM115
     except OSError as problem:
@@ -109,7 +125,7 @@ def read_project(path: str | Path) -> Contents:
                 or _too_new(document := json.loads(_member(archive, DOCUMENT)))
             )
             if not refusal:
-                return _entries(archive, document)
+                return _work(archive, document)
     except _DAMAGE as problem:
         cause = "a part is missing" if isinstance(problem, LookupError) else str(problem)
         refusal = f"is damaged, or is not an nndesk project ({cause.rstrip('.')[:300]})"
@@ -144,16 +160,19 @@ def _too_new(document: dict[str, Any]) -> str:
     )
 
 
-def _entries(archive: zipfile.ZipFile, document: dict[str, Any]) -> Contents:
+def _work(archive: zipfile.ZipFile, document: dict[str, Any]) -> Work:
     pools = {pool: _array(_member(archive, f"{pool}.npy"), dtype) for pool, dtype in POOLS.items()}
-    entries = Decoder(document["objects"], pools).decode(document["entries"])
+    decoder = Decoder(document["objects"], pools)
+    entries, unfinished = map(decoder.decode, (document["entries"], document.get("unfinished", [])))
+    if not all(isinstance(each, Unfinished) for each in unfinished):
+        raise TypeError("it lists unfinished work of an unknown kind")
     if not all(isinstance(entry, Content) for entry in entries):
         raise TypeError("it lists something that is neither data nor a network")
     if len({e.id for e in entries}) < len(entries) or len({e.name for e in entries}) < len(entries):
         raise ValueError("two of its entries have one name")
     for entry in Workspace(entries).entries:
         Workspace().check_name(entry.name)
-    return tuple(entries)
+    return Work(tuple(entries), tuple(unfinished))
 
 
 def _array(content: bytes, dtype: np.dtype) -> np.ndarray:

@@ -20,7 +20,7 @@ from nndesk.core.training.calls import respond
 from nndesk.core.training.checks import fitted_pair
 from nndesk.core.training.loop import Run
 from nndesk.core.training.plan import revised
-from nndesk.core.training.record import Frame
+from nndesk.core.training.record import Frame, Record
 from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role, RunEntry
 from nndesk.core.workspace.workspace import Workspace
 
@@ -102,13 +102,17 @@ def store_run(
     workspace.put(f"Train {entry.name}", trained, *_result_entries(workspace, request, results))
 
 
+def as_recovered(record: Record) -> Record:
+    """Return the record of a run in progress as it would stand after a crash."""
+    summary = f"Recovered as it was at epoch {record.num_epochs:,}, when nndesk ended."
+    return replace(record, stop=record.stop or Stop.USER.value, summary=record.summary or summary)
+
+
 def as_if_stopped(
     entry: ModelEntry, request: Request, run: Run, afresh: bool, adapted: bool = False
 ) -> ModelEntry:
     """Return the entry with what a run has reached so far. The run may go on meanwhile."""
-    record = run.record()
-    summary = f"Recovered as it was at epoch {record.num_epochs:,}, when nndesk ended."
-    record = replace(record, stop=record.stop or Stop.USER.value, summary=record.summary or summary)
+    record = as_recovered(run.record())
     past = RunEntry(entry.next_run, record, run.p, run.t, request.initial, adapted=adapted)
     return _after(entry, request, run, past, record.frames[record.kept_index].model, afresh)
 

@@ -113,7 +113,7 @@ def adopted(
 
     It takes over what `like` knows of its table's time and experiment columns.
     """
-    findings, origin, record = winner
+    findings, origin, record = winner.findings, winner.origin, winner.record
     noted = {
         k: v for k, v in (like.settings if like else {}).items() if k in get_type_hints(Timing)
     }

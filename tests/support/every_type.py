@@ -21,6 +21,8 @@ from nndesk.core.training.loop import Run
 from nndesk.core.training.plan import Plan, adapting
 from nndesk.core.workspace import actions
 from nndesk.core.workspace.entries import DataEntry, LessonEntry, ModelEntry, Role
+from nndesk.core.workspace.orders import AGREEING, Grouping, Order
+from nndesk.core.workspace.unfinished import Draft, OpenRace, OpenStudy
 from nndesk.core.workspace.workspace import Workspace
 
 FOLDER = Path(__file__).parents[1] / "cases" / "projects"
@@ -81,6 +83,22 @@ def entries():
     return workspace.contents
 
 
+@cache
+def unfinished():
+    """Return what a copy for after a crash holds beside the entries."""
+    named = {entry.name: entry for entry in entries()}
+    network, data = named["trained"], (named["trained_input"], named["trained_target"])
+    settings = {"folds": 3, "restarts": 1, "epochs": 2, "workers": 1}
+    order = Order(*data, "newff", settings, Grouping(AGREEING, (0, 1)), {"hidden": "1, 2"})
+    (study := order.prepare()).run()
+    records = {"trainlm": network.runs[0].record}
+    return (
+        Draft(data[0].id, {"text": "[1 2", "seed": 0}),
+        OpenStudy(network, order, study.winner()),
+        OpenRace(network, {"input": data[0].id}, {"epochs": 3}, {"trainlm": ""}, records),
+    )
+
+
 def outputs(entries):
     """Return what each model gives for the inputs that it is linked to."""
     data = {entry.id: entry.data for entry in entries if isinstance(entry, DataEntry)}
@@ -91,6 +109,6 @@ def outputs(entries):
 if __name__ == "__main__":
     earlier = len(list(FOLDER.glob("*.nndesk")))
     path, made = FOLDER / f"project{earlier + 1}.nndesk", entries()
-    write_project(path, made)
+    write_project(path, made, unfinished=unfinished())
     lines = (f'"{name}": {json.dumps(y.tolist())}' for name, y in outputs(made).items())
     path.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -53,6 +53,9 @@ class Fitted:
     validated: bool = False
 
 
+Fits = dict[str, Fitted]  # those of a study so far, by candidate, restart and fold
+
+
 def fit(job: Job, p: Data, t: Data, stop_sign: Path, turns: Turns = LONG_TURNS) -> Fitted | None:
     """Build, scale and train on the fold's own rows. Give up once the file `stop_sign` exists."""
     started, fold, (turn, between) = perf_counter(), job.fold, turns

@@ -119,15 +119,19 @@ class Search(Study):
                 self.trials = [*self.trials, trial]
                 yield trial
 
+    @property
+    def _spent(self) -> float:
+        return perf_counter() - self._started + self.seconds_saved
+
     def _seconds_left(self) -> float:
         """What is left for searching, after the time that the chosen networks will need."""
         recent, members = list(self.workers.recent) or [0], min(len(self.trials), AVERAGES[-1])
         final = 1.6 * float(np.mean(recent)) * members / self.workers.count
-        return max(self._seconds - (perf_counter() - self._started) - final, 0)
+        return max(self._seconds - self._spent - final, 0)
 
     @property
     def progress(self) -> Progress:
-        spent = perf_counter() - self._started
+        spent = self._spent
         share = min(max(spent / self._seconds, len(self.finished) / self._most), 1)
         return Progress(share, spent / share - spent, count(len(self.finished), "network"))
 

@@ -11,7 +11,7 @@ import numpy as np
 from nndesk.core.analysis.study.candidates import Candidate
 from nndesk.core.analysis.study.cautions import on_kept_weights, on_repeats
 from nndesk.core.analysis.study.findings import Findings, Standing, error_text
-from nndesk.core.analysis.study.fits import Fitted, Job, Trained
+from nndesk.core.analysis.study.fits import Fits, Fitted, Job, Trained
 from nndesk.core.analysis.study.folds import Evidence, Validation, lay_out
 from nndesk.core.analysis.study.trials import Baseline, Judge, Option, Trial, kept_restart
 from nndesk.core.analysis.study.workers import Workers
@@ -20,6 +20,7 @@ from nndesk.core.base.arrays import Indices, Matrix
 from nndesk.core.base.errors import NndeskError, count
 from nndesk.core.base.model import Model
 from nndesk.core.base.params import param
+from nndesk.core.base.storable import storable
 from nndesk.core.data.values import Data
 from nndesk.core.models.origin import Call
 from nndesk.core.network.recalling import reads_series
@@ -57,7 +58,9 @@ class Progress(NamedTuple):
     text: str
 
 
-class Winner(NamedTuple):
+@storable("winner")
+@dataclass(frozen=True, eq=False)
+class Winner:
     """The chosen network, with what a workspace keeps of it."""
 
     findings: Findings
@@ -89,6 +92,8 @@ class Study:
         self.workers = Workers(p, t, design.workers, design.scheduler)
         self.trials = [self._trial(candidate) for candidate in candidates]
         self.cancelled = False
+        self.fits: Fits = {}  # those that it holds before `run` are not made again
+        self.seconds_saved = 0.0  # by those
         self._standings: dict[Trial, Standing] = {}
         if (fits := sum(trial.needed for trial in self.trials)) > limits.FITS:
             raise NndeskError(f"That makes {fits:,} fits; the limit is {limits.FITS:,}.")
@@ -127,7 +132,13 @@ class Study:
         self.cancel()
 
     def _fit(self, trials: Iterable[Trial], expected: int, between: Callable[[], object]) -> None:
-        places: dict[Job, tuple[Trial, int]] = {}
+        places: dict[Job, tuple[Trial, int, str]] = {}
+
+        def settle(trial: Trial, fold: int, restart: int, fitted: Fitted) -> None:
+            trial.add(fold, restart, fitted)
+            if trial.problem or trial.is_complete:
+                self._standings = {**self._standings, trial: self._standing(trial)}
+            between()
 
         def jobs() -> Iterator[Job]:
             for trial in trials:
@@ -135,18 +146,20 @@ class Study:
                     for restart in range(
                         self.restarts(trial.candidate) if k < self.layout.outer else 1
                     ):
-                        if self.cancelled:
+                        key = f"{trial.candidate.varied} {restart} {k}"
+                        if earlier := self.fits.get(key):
+                            self.seconds_saved += earlier.seconds / self.workers.count
+                            settle(trial, k, restart, earlier)
+                        elif self.cancelled:
                             return
-                        if not trial.problem:
-                            places[job := Job(trial.candidate, restart, fold)] = trial, k
+                        elif not trial.problem:
+                            places[job := Job(trial.candidate, restart, fold)] = trial, k, key
                             yield job
 
         for job, fitted in self.workers.results(jobs(), expected):
-            trial, fold = places.pop(job)
-            trial.add(fold, job.restart, fitted)
-            if trial.problem or trial.is_complete:
-                self._standings = {**self._standings, trial: self._standing(trial)}
-            between()
+            trial, fold, key = places.pop(job)
+            self.fits[key] = fitted
+            settle(trial, fold, job.restart, fitted)
 
     @property
     def progress(self) -> Progress:

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from time import sleep
 
-from nndesk.core.analysis.study.fits import LONG_TURNS, Fitted, Job, fit
+from nndesk.core.analysis.study.fits import LONG_TURNS, Fitted, Job, Turns, fit
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.base.parallel import CORES
 from nndesk.core.data.values import Data
@@ -32,7 +32,7 @@ class Workers:
         self._p, self._t, self._scheduler = p, t, scheduler
         self.count = count or CORES
         self.recent = deque[float](maxlen=20)  # how many seconds the last fits took
-        self.turns = LONG_TURNS  # of fits in this process, which a window may need to share
+        self.window_turns: Turns | None = None  # if a window shares this process
         self.dismissed = False  # for good, where `halt` ends one call
         self._halted, self._sign = False, Path()
 
@@ -65,11 +65,11 @@ class Workers:
             if self._scheduler or (self.count > 1 and slow):
                 yield from self._shared(chain([job], jobs))
                 return
-            yield job, fit(job, self._p, self._t, self._sign, self.turns)
+            yield job, fit(job, self._p, self._t, self._sign, self.window_turns or LONG_TURNS)
 
     def _shared(self, jobs: Iterator[Job]) -> Iterator[Done]:
         """This thread is one of the workers, and hides the others' start; but not in a window."""
-        helps = not self._scheduler and self.turns is LONG_TURNS
+        helps = not (self._scheduler or self.window_turns)
         sent: dict[Future[list[Fitted | None]], list[Job]] = {}
         with self._cluster() if self._scheduler else self._processes(self.count - helps) as others:
             while (batch := self._batch(jobs)) or sent:

@@ -2,10 +2,12 @@ import subprocess
 import sys
 from threading import Event
 
+import numpy as np
 import pytest
 
 import nndesk.core as nn
 from nndesk.app.manager import autosave, document
+from nndesk.core.analysis.study import fits, search, workers
 from nndesk.core.formats.project import read_project
 from nndesk.core.workspace.actions import change_settings
 from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role
@@ -32,6 +34,8 @@ def add(window, name):
 def crash_and_recover(user):
     """Leave the files as a killed process does, and take the next window's offer."""
     kept = user.window.document.autosave
+    kept._writer.submit(tuple).result()
+    kept.write_now()
     kept._pulse.stop()
     kept._timer.stop()
     kept._writer.submit(kept._lock.unlock).result()
@@ -92,9 +96,95 @@ def test_half_typed_rules_are_recovered(user):
     user.window.workspace.put("Add", entry := ModelEntry("tips", nn.tipper()))
     user.window.tabs.open_entry(entry).overview.edit(True)
     user.view.overview.editor.rules.box.setPlainText(text := "If service is poor and fo")
-    user.wait(lambda: autosave.note_of(user.window.document.autosave.path).drafts)
     crash_and_recover(user)
     assert user.view.overview.draft == text and len(user.entry("tips").model.rules) == 3
+
+
+def test_typed_values_and_weights_are_recovered(user):
+    view = user.example("xor")
+    view.show_tab("View/Edit Weights")
+    view.weights.text.setPlainText("[1 2; 3")
+    user.window.tabs.open_entry(user.entry("xor_inputs")).value_edit.setPlainText("[0 0 1 1; 0 1")
+    crash_and_recover(user)
+    assert user.view.value_edit.toPlainText() == "[0 0 1 1; 0 1" and user.view.has_unapplied_text
+    assert (
+        user.window.tabs.open_entry(user.entry("xor_net")).weights.text.toPlainText() == "[1 2; 3"
+    )
+
+
+def test_what_was_typed_and_drawn_in_new_is_recovered(user):
+    creator = user.window.creator
+    creator.show_page(page := creator.data)
+    page.name_edit.setText("letters")
+    page.value_edit.setPlainText("1:")
+    page.point_editor.edited.emit(page.point_editor.points.added(0.5, -1, 1))
+    page.pixel_editor.set_pixels(lit := np.eye(7, 5, dtype=bool))
+    page.tabs.setCurrentWidget(page.pixel_editor)
+    creator.weights.text.setPlainText("x1 x2 Bias Output\n.8 -.5 .1 .9\n.3 1.1 -.2 -.6\nBias .05")
+    user.wait(creator.weights.variables.rowCount)
+    creator.weights.variables.put(1, 2, "40")
+    creator.weights.transfers[0].choose("logsig")
+    before = creator.weights.draft
+    crash_and_recover(user)
+    page = user.window.creator.data
+    assert user.window.creator.weights.draft == before and page.value_edit.toPlainText() == "1:"
+    assert page.point_editor.points.inputs.values.tolist() == [[0.5], [-1]]
+    user.click(page.create_button)
+    assert (user.entry("letters").data.values > 0).sum() == lit.sum()
+
+
+@pytest.mark.parametrize("mode", ["Sweep", "Find Best"])
+def test_a_study_goes_on_from_its_last_fit_and_finds_the_same(user, monkeypatch, mode):
+    made, disk = [], Event()
+
+    def fit(job, *rest):
+        if len(made) == 20:
+            disk.wait(30)
+        made.append(job)
+        return fits.fit(job, *rest)
+
+    monkeypatch.setattr(workers, "fit", fit)
+    monkeypatch.setattr(search, "MOST_NETWORKS", 5)
+    user.click(user.example("sine").study_buttons[mode])
+    page = user.view
+    if mode == "Sweep":
+        user.type(page.form.sweep.rows[0].values, "1, 3")
+    user.fill(page.form.validation, folds=4, workers=1)
+    user.click(page.start_button)
+    user.wait(lambda: page.run and len(page.run.fits) == 20)
+    crash_and_recover(user)
+    disk.set()
+    user.wait(lambda: page.winner)
+    again, in_all = user.view, len(made)
+    assert "20 fits" in again.verdict.text() and again.form.mode == mode and not again.busy
+    assert again.form.order(again.session.entry).settings == page.run.order.settings
+    assert again.form.sweep.sweep == page.form.sweep.sweep
+    user.click(again.continue_button)
+    user.wait(lambda: again.winner)
+    assert len(made) == 2 * in_all - 20
+    assert again.winner.findings.estimate == page.winner.findings.estimate
+
+    crash_and_recover(user)
+    assert user.view.headline.text() == page.headline.text() and len(made) == 2 * in_all - 20
+    user.click(user.view.adopt_button)
+    assert [entry.name for entry in user.window.workspace.entries][3:] == ["sine_net_best"]
+
+
+def test_a_comparison_is_recovered_as_if_stopped(user):
+    view = user.example("xor")
+    change_settings(user.window.workspace, view.session.entry, ENDLESS)
+    view.compare_wanted.emit()
+    (page := user.view).entrants.tick(["traingd", "trainrp"])
+    user.click(page.race_button)
+    user.wait(lambda: "traingd" in page.race.records)
+    ended = {name: record for name, record in page.race.records.items() if record.stop}
+    crash_and_recover(user)
+    page.close()
+    assert sorted(user.view.entrants.ticked) == ["traingd", "trainrp"]
+    records = user.view.unfinished.records
+    assert "Recovered as it was" in records["traingd"].summary
+    assert all(np.array_equal(records[name].perf, each.perf) for name, each in ended.items())
+    assert user.view.standings.isVisible() and user.view.race_button.isEnabled()
 
 
 def test_constant_editing_does_not_put_the_copy_off(user):

@@ -9,7 +9,7 @@ from nndesk.app.widgets import theme
 def page_of(user):
     def open_page(example):
         session = user.example(example).session
-        user.window.tabs.open_page("Compare", lambda: ComparePage(session))
+        user.window.tabs.open_page("Compare", lambda: ComparePage(session.workspace, session.entry))
         return user.view
 
     return open_page

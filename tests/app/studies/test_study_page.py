@@ -100,7 +100,7 @@ def test_concrete_is_grouped_by_mix_and_parameters_combine(user):
     user.click(page.form.sweep.add_button)
     user.choose(page.form.sweep.rows[1].parameter, "deskew")
     user.wait(lambda: "4 candidates in 4-fold cross-validation over 427" in page.message.text())
-    assert page.form.order(None).on_groups.endswith("all inputs but Age (days).")
+    assert page.form.order(None).grouping.sentence.endswith("all inputs but Age (days).")
     user.choose(page.form.sweep.rows[1].parameter, "hidden")
     assert "already" in page.form.sweep.rows[1].message.text()
 

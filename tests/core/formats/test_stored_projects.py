@@ -10,7 +10,13 @@ import numpy as np
 import pytest
 
 from nndesk.core.formats.codec import TYPES
-from nndesk.core.formats.project import DOCUMENT, FORMAT_VERSION, read_project, write_project
+from nndesk.core.formats.project import (
+    DOCUMENT,
+    FORMAT_VERSION,
+    read_project,
+    read_work,
+    write_project,
+)
 from nndesk.core.models.model_type import RECIPES
 from nndesk.core.workspace.descriptions import facts
 from nndesk.core.workspace.entries import ModelEntry, Role
@@ -37,8 +43,10 @@ def document(path):
 
 
 def test_everything_comes_back_bit_for_bit(tmp_path):
-    write_project(path := tmp_path / "all.nndesk", entries := every_type.entries())
-    again = read_project(path)
+    entries, unfinished = every_type.entries(), every_type.unfinished()
+    write_project(path := tmp_path / "all.nndesk", entries, unfinished=unfinished)
+    again, still_open = read_work(path)
+    assert bits(still_open) == bits(unfinished)
     for one, other in zip(entries, again, strict=True):
         assert bits(one) == bits(other), one.name
     assert bits(every_type.outputs(again)) == bits(every_type.outputs(entries))
