@@ -21,6 +21,7 @@ import numpy as np
 from jobs import exporting
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from stopwatch import opened_window, watch, will_pick
 
@@ -185,9 +186,13 @@ def large_table(window, folder, clock):
         bar = view().grid.verticalScrollBar()
         bar.setValue(round(share * bar.maximum()))
 
-    def typed():
-        cells = view().grid.model()
-        cells.setData(cells.index(70_000, 3), "1.5")
+    def typed(row):
+        grid = view().grid
+        window.activateWindow()
+        grid.setFocus()
+        grid.setCurrentIndex(grid.model().index(row, 3))
+        keys = Qt.Key.Key_7, Qt.Key.Key_Return
+        return [lambda key=key: QTest.keyClick(QApplication.focusWidget(), key) for key in keys]
 
     def shown(name):
         view().monitor.board.enlarge(name)
@@ -206,7 +211,12 @@ def large_table(window, folder, clock):
     timed("Autosave", window.document.autosave.write_now, until=autosaved)
     timed("Open the data", lambda: window.tabs.open_entry(workspace.entries[0]))
     timed("Scroll", *(partial(scrolled, k / 10) for k in range(11)))
-    timed("Edit a cell", typed)
+    timed("Edit a cell", *typed(70_000))
+    timed("Type a row more", *typed(100_000))
+    assert workspace.entries[0].data.samples == 100_001
+    timed("Delete that row", partial(view().grid.selectRow, 100_000), view().grid.delete)
+    timed("Delete a column", partial(view().grid.selectColumn, 2), view().grid.delete)
+    timed("Undo that", commands.undo.trigger)
     timed("Undo and redo", commands.undo.trigger, commands.redo.trigger)
     timed("Select all and copy", view().grid.selectAll, view().grid.copy)
     timed("Paste it all", view().grid.paste)

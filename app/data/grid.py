@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QByteArray,
     QEvent,
     QItemSelectionModel,
     QMimeData,
@@ -30,6 +31,7 @@ ROOT = QModelIndex()
 DIGITS = 6  # shown; editing and copying give them all
 MEASURED_COLUMNS = 100  # that fit their headings
 QUICK_CELLS = 20_000  # more are copied, pasted or cleared on a thread
+CELL_LETTERS = 8  # in the clipboard, roughly
 
 _DISPLAY, _EDIT, _TIP, _ALIGNMENT, _FOREGROUND = (
     Qt.ItemDataRole.DisplayRole.value,
@@ -151,7 +153,7 @@ class DataGrid(QTableView):
                 partial(_copied, self.sheet, area), self._copy_ended, self._copy_ended
             )
 
-    def _copy_ended(self, outcome: bytes | str) -> None:
+    def _copy_ended(self, outcome: QByteArray | str) -> None:
         self.unsetCursor()
         if isinstance(outcome, str):
             QMessageBox.warning(self, "Copy", outcome)
@@ -193,16 +195,16 @@ class DataGrid(QTableView):
         return self.fontMetrics().horizontalAdvance(text) + 18
 
 
-def _copied(sheet: Sheet, area: Area) -> bytes:
+def _copied(sheet: Sheet, area: Area) -> QByteArray:
+    """It grows piece by piece, since no other thread can run during a copy of the whole."""
     rows, columns = (range(size)[part] for size, part in zip(sheet.shape, area, strict=True))
     header = sheet.data.variables and (len(rows), len(columns)) == sheet.shape
-    parts = [_lines([[sheet.heading(1, k) for k in columns]])] if header else []
-    step = QUICK_CELLS // max(len(columns), 1) + 1  # other threads wait for each piece
+    text = QByteArray(_lines([[sheet.heading(1, k) for k in columns]] if header else []))
+    text.reserve(2 * CELL_LETTERS * sheet.cells_in(area))
+    step = QUICK_CELLS // max(len(columns), 1) + 1
     for top in rows[::step]:
-        parts.append(
-            _lines(sheet.cells((slice(top, min(top + step, rows.stop)), area[1])).tolist())
-        )
-    return b"".join(parts)
+        text.append(_lines(sheet.cells((slice(top, min(top + step, rows.stop)), area[1])).tolist()))
+    return text
 
 
 def _lines(rows: list[list[float | str]]) -> bytes:

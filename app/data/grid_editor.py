@@ -1,25 +1,27 @@
 """The grid in which to type, paste and delete."""
 
+import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
-from nndesk.app.data.grid import QUICK_CELLS, ROOT, DataGrid, Index, SheetModel
+from nndesk.app.data.grid import CELL_LETTERS, QUICK_CELLS, ROOT, DataGrid, Index, SheetModel
 from nndesk.app.widgets.basics import Message, button, column, label, row
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.base.errors import NndeskError
+from nndesk.core.base.turns import give_way
 from nndesk.core.data.pasting import pasted
 from nndesk.core.data.sheet import Sheet
 from nndesk.core.data.values import Data
 
 LEAST = (20, 10)  # rows and columns on offer, however small the data
 SPARE = 3  # empty ones past its edge
-CELL_LETTERS = 8  # in the clipboard, roughly
+QUICK_COPY = 1_000_000  # numbers or letters; more are copied on a thread, or in pieces
 
 
 class _TypingModel(SheetModel):
@@ -42,6 +44,7 @@ class EditableGrid(DataGrid):
     def __init__(self, message: Message) -> None:
         super().__init__(model := _TypingModel())
         self._message, self._changing = message, TaskRunner(self)
+        self._preparing = TaskRunner(self)
         model.typed.connect(self._write)
         self._command("Paste", QKeySequence.StandardKey.Paste).triggered.connect(self.paste)
         self._command("Delete", QKeySequence.StandardKey.Delete).triggered.connect(self.delete)
@@ -58,11 +61,14 @@ class EditableGrid(DataGrid):
     def paste(self) -> None:
         rows, columns = self._selected() or (slice(0, 1), slice(0, 1))
         content = QGuiApplication.clipboard().mimeData()  # its text() would take long to convert
-        text = bytes(content.data("text/plain").data()) if content else b""
-        job = partial(pasted, self.sheet, rows.start, columns.start, text)
-        self._change(job, len(text) / CELL_LETTERS, "Pasting…")
+        sheet, text = self.sheet, content.data("text/plain") if content else QByteArray()
+        self._change(
+            lambda: pasted(sheet, rows.start, columns.start, _as_bytes(text)),
+            "Pasting…",
+            text.size() / CELL_LETTERS,
+        )
 
-    def _change(self, job: Callable[[], tuple[Data, str]], cells: float, doing: str) -> None:
+    def _change(self, job: Callable[[], tuple[Data, str]], doing: str, cells: float = 0) -> None:
         """`job` gives the new data, and any remark. A large one runs on a thread."""
         before = self.sheet.data
 
@@ -75,7 +81,7 @@ class EditableGrid(DataGrid):
                 if outcome[1]:
                     self._message.say(outcome[1], "warning")
 
-        if cells > QUICK_CELLS:
+        if cells > QUICK_CELLS or before.values.size > QUICK_COPY:
             self._message.say(doing)
             self._changing.start(job, done, self._message.complain)
         else:
@@ -92,13 +98,25 @@ class EditableGrid(DataGrid):
             last = chosen.stop == sheet.shape[axis]
             whole = across.start == 0 and across.stop >= (sheet.shape if last else extent)[other]
             if chosen and whole:
-                self.edited.emit(sheet.without(axis, list(chosen)))
+                self._remove(axis, chosen)
                 return
-        self._change(lambda: (sheet.cleared(area), ""), sheet.cells_in(area), "Clearing…")
+        self._change(lambda: (sheet.cleared(area), ""), "Clearing…", sheet.cells_in(area))
+
+    def _remove(self, axis: int, chosen: range) -> None:
+        sheet = self.sheet
+        self._change(lambda: (sheet.without(axis, list(chosen)), ""), "Deleting…")
 
     def transpose(self) -> None:
-        with self._message.catching():
-            self.edited.emit(self.sheet.transposed())
+        sheet = self.sheet
+        self._change(lambda: (sheet.transposed(), ""), "Transposing…")
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """A cell has opened: while the user types, make the copy that the text will go into."""
+        super().focusOutEvent(event)
+        if self.state() == self.State.EditingState and self.sheet.data.values.size > QUICK_COPY:
+            cell = self.currentIndex()
+            copy = partial(self.sheet.expect_writing, cell.row(), cell.column())
+            self._preparing.start(copy, lambda _: None, self._message.complain)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
@@ -116,6 +134,14 @@ class EditableGrid(DataGrid):
             for size, least, grows in zip(sheet.shape, LEAST, sheet.grows, strict=True)
         )
         return rows, columns
+
+
+def _as_bytes(text: QByteArray) -> bytes:
+    whole = io.BytesIO(bytes(text.size()))  # zeros cost nothing yet; growing would copy it all
+    for start in range(0, text.size(), QUICK_COPY):
+        give_way()
+        whole.write(text.mid(start, QUICK_COPY).data())
+    return whole.getvalue()
 
 
 class GridEditor(QWidget):

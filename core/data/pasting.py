@@ -1,5 +1,6 @@
 """What pasting does to a sheet. The table reader cuts the text into cells."""
 
+import re
 from itertools import groupby
 from typing import Any
 
@@ -27,7 +28,7 @@ def pasted(sheet: Sheet, row: int, column: int, text: str | bytes) -> tuple[Data
     if not text or text.isspace():
         raise NndeskError("The clipboard holds no cells.")
     fresh = not sheet.data.values.size
-    if text.lstrip()[0] in b"[{" and text.rstrip()[-1] in b"]}';":
+    if re.match(rb"\s*[\[{]", text) and text.rstrip()[-1] in b"]}';":
         data = evaluate(text.decode(errors="replace"))
         return data if fresh else sheet.written(row, column, data.values), ""
     options: dict[str, Any] = {"separator": "\t"} if b"\t" in text else {}

@@ -46,6 +46,7 @@ class Sheet:
         self.samples_in_rows = bool(data.variables or data.labels)
         self._fields = _named_fields(data)
         self._ends = np.cumsum(data.lengths)
+        self._spare: dict[tuple[int, int], tuple[Data, Matrix]] = {}
 
     @property
     def fields(self) -> int:
@@ -113,6 +114,11 @@ class Sheet:
     def cells_in(self, area: Area) -> int:
         return math.prod(len(range(n)[part]) for n, part in zip(self.shape, area, strict=True))
 
+    def expect_writing(self, row: int, column: int) -> None:
+        """Copy the values ahead of `written`, which is most of its work. Any thread may call it."""
+        if (more := self._lacking(*self._turn(row + 1, column + 1))) not in self._spare:
+            self._spare = {more: self._grown(*more)}
+
     def written(
         self, row: int, column: int, cells: NDArray[Any], texts: Texts | None = None
     ) -> Data:
@@ -123,8 +129,9 @@ class Sheet:
         first, start = self._turn(row, column)
         cells = cells.T if self.samples_in_rows else cells
         stop = start + cells.shape[1]
-        data = self._grown(first + len(cells), stop)
-        values, grown = data.values.copy(order="K"), Sheet(data)
+        more = self._lacking(first + len(cells), stop)
+        data, values = self._spare.pop(more, None) or self._grown(*more)
+        grown = Sheet(data)
         if cells.dtype == float and not self.has_text and not texts:
             values[first : first + len(cells), start:stop] = cells
         else:
@@ -136,8 +143,8 @@ class Sheet:
                         line = np.where(own > 0, texts.words[own], line)
                 codes = _encoded_line(field, line)
                 values[field.row : field.row + len(codes), start:stop] = codes
-        values.flags.writeable = False  # spares Data a copy
-        return replace(data, values=values)
+        values.flags.writeable = False
+        return data
 
     def cleared(self, area: Area) -> Data:
         """Return the data with missing values in an area."""
@@ -183,24 +190,28 @@ class Sheet:
             self.stem if self.data.rows == 1 and self.stem else f"{self.stem}{index + 1}", index
         )
 
-    def _grown(self, fields: int, samples: int) -> Data:
+    def _lacking(self, fields: int, samples: int) -> tuple[int, int]:
+        return max(fields - self.fields, 0), max(samples - self.data.samples, 0)
+
+    def _grown(self, more_rows: int, more_samples: int) -> tuple[Data, Matrix]:
+        """Return a larger copy of the data, and its values in a form that can be written to."""
         data = self.data
-        more_rows, more_samples = max(fields - self.fields, 0), max(samples - data.samples, 0)
-        if not more_rows and not more_samples:
-            return data
         if (more_rows and data.blocks) or (more_samples and len(data.lengths) > 1):
             raise NndeskError("That reaches past the edge, and these sequences cannot grow there.")
         check_cells((data.rows + more_rows) * (data.samples + more_samples), "This grid")
         taken = {variable.name for variable in data.variables}
         names = (name for n in count_up(self.fields + 1) if (name := f"x{n}") not in taken)
         added = tuple(Variable(next(names)) for _ in range(more_rows if data.variables else 0))
-        return replace(
+        values = np.pad(data.values, ((0, more_rows), (0, more_samples)), constant_values=np.nan)
+        (shown := values.view()).flags.writeable = False  # spares Data a copy
+        grown = replace(
             data,
-            values=np.pad(data.values, ((0, more_rows), (0, more_samples)), constant_values=np.nan),
+            values=shown,
             lengths=tuple(length + more_samples for length in data.lengths),
             variables=data.variables + added,
             labels=data.labels + ("",) * (more_samples if data.labels else 0),
         )
+        return grown, values
 
 
 def _named_fields(data: Data) -> list[Field]:

@@ -4,7 +4,9 @@ from threading import Thread
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 import nndesk.core as nn
 from nndesk.app.data import grid, grid_editor
@@ -45,6 +47,27 @@ def test_a_paste_never_overwrites_an_edit_made_while_it_ran(user, view):
     view.grid.model().setData(view.grid.model().index(0, 0), "9")
     user.wait(lambda: view.message.is_error)
     assert user.entry("p").data.values[0, 0] == 9
+
+
+@pytest.mark.parametrize("row", [1, 4])
+def test_a_typed_cell_goes_into_a_copy_that_was_made_meanwhile(user, view, monkeypatch, row):
+    monkeypatch.setattr(grid_editor, "QUICK_COPY", 2)
+    view.grid.setFocus()
+    view.grid.setCurrentIndex(view.grid.model().index(row, 0))
+    user.wait(view.grid.hasFocus)
+    QTest.keyClick(view.grid, Qt.Key.Key_7)
+    user.wait(lambda: view.grid.sheet._spare)
+    ((ready, _),) = view.grid.sheet._spare.values()
+    QTest.keyClick(view.grid.focusWidget(), Qt.Key.Key_Return)
+    user.wait(lambda: user.entry("p").data is ready)
+    assert ready.values[0, row] == 7 and ready.samples == max(4, row + 1)
+    assert np.isnan(TABLE.values[0, 1]) and not ready.values.flags.writeable
+
+    view.grid.selectRow(0)
+    view.grid.delete()
+    assert view.message.text() == "Deleting…"
+    user.wait(lambda: user.entry("p").data is not ready)
+    np.testing.assert_array_equal(user.entry("p").data.values, ready.values[:, 1:])
 
 
 @pytest.mark.parametrize("answer", [None, "Cancel"])
