@@ -2,7 +2,7 @@
 
     xvfb-run -s '-screen 0 1366x768x24' python benchmarks/everything.py [WORD ...]
 
-Words choose rows, such as `panel` or `newsom`. Times are in ms, after a rehearsal at the usual
+Words choose rows, such as `panel` or `newsom`. Times are in ms, after a rehearsal at the largest
 size, which loads libraries and compiled loops. Commands run in this process, except in the column
 "process": the slowest of them on the small input, as a whole, with the default number of epochs.
 Other runs take ten. The window's cells give the time and then the longest stall.
@@ -80,7 +80,7 @@ def measure(job, way, window, clock):
 def row_of(jobs, ways, window, clock):
     """Return the cells and the marks of one job at the three sizes."""
     cells, marks = [], set()
-    jobs[1].python()()
+    jobs[2].python()()
     for way in ways:
         if way == "command":
             run_commands(jobs[0].commands())

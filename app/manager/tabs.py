@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QWidget
 
 from nndesk.app.manager.lists import icon_name
 from nndesk.app.studies import FIND_BEST, PAGES
@@ -38,6 +38,7 @@ class Tabs(QTabWidget):
         self._workspace, self._start = workspace, start
         self._views: dict[str, QWidget] = {}  # by the id of the entry
         self._pages: dict[str, QWidget] = {}
+        self._stack = self.findChild(QStackedWidget)
         self.tabBar().setObjectName("documents")
         self.addTab(start, "Start")
         for side in QTabBar.ButtonPosition:
@@ -171,7 +172,7 @@ class Tabs(QTabWidget):
             return DataView(self._workspace, entry.id)
         from nndesk.app.network.network_view import NetworkView
 
-        view = NetworkView(self._workspace, entry)
+        view = NetworkView(self._workspace, entry, self._stack)
         view.import_wanted.connect(lambda pasted: self.import_wanted.emit(view, pasted))
         view.compare_wanted.connect(lambda: self._compare(view.session.entry))
         view.study_wanted.connect(lambda title: self.open_study(title, view.session.entry))

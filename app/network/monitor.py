@@ -36,8 +36,8 @@ class Monitor(QWidget):
 
     changed = Signal()  # another run or moment is shown
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._session, self._tasks = session, TaskRunner(self)
         self.scene = Scene(session.entry.model)
         self.run: RunEntry | None = None
@@ -47,7 +47,7 @@ class Monitor(QWidget):
         self.verdict = Message()
         self.verdict.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.board = PanelBoard(name="train")
+        self.board = PanelBoard(self, name="train")
         self.timeline = Timeline()
         report = styled(QFrame(), "card")
         self._subject, self._stepped = "", False

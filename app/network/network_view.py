@@ -41,14 +41,17 @@ class NetworkView(QWidget):
     compare_wanted = Signal()
     study_wanted = Signal(str)  # the title of a page of the Study menu
 
-    def __init__(self, workspace: Workspace, entry: ModelEntry) -> None:
-        super().__init__()
+    def __init__(
+        self, workspace: Workspace, entry: ModelEntry, parent: QWidget | None = None
+    ) -> None:
+        """Large parts get their last parent at once, since each change of parent restyles them."""
+        super().__init__(parent)
         session = self.session = Session(workspace, entry, self)
-        self.monitor: Monitor = Monitor(session)
+        self._controls, self._displays = QStackedWidget(self), QStackedWidget(self)
+        self.monitor: Monitor = Monitor(session, self._displays)
         self.history = History(session, self.monitor)
-        self.train: TrainTab = TrainTab(session, self.history)
+        self.train: TrainTab = TrainTab(session, self.history, self._controls)
         self.tabs = QTabBar(expanding=False)
-        self._controls, self._displays = QStackedWidget(), QStackedWidget()
         self._controls.setFixedWidth(CONTROLS_WIDTH)
         self._idle_only: list[QWidget] = [self.history]  # a run disables them
         for title in _PAGES:
@@ -72,7 +75,7 @@ class NetworkView(QWidget):
         layout.setStretch(3, 1)
         layout.setContentsMargins(10, 2, 10, 8)
         self.setLayout(layout)
-        self._controls.addWidget(self.train)  # last, since each change of parent restyles them
+        self._controls.addWidget(self.train)
         self._displays.addWidget(self.monitor)
 
         adapts = isinstance(entry.model, Network) and not memory_of(entry.model)
@@ -94,7 +97,7 @@ class NetworkView(QWidget):
 
     @cached_property
     def overview(self) -> Overview:
-        self._displays.addWidget(page := Overview(self.session))
+        self._displays.addWidget(page := Overview(self.session, self._displays))
         page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         page.drafted.connect(self._note_draft)
         return page

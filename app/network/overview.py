@@ -19,8 +19,8 @@ from nndesk.core.workspace.descriptions import facts, headline
 class Overview(QWidget):
     drafted = Signal(bool)  # whether typed rules are not in force
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._session = session
         self.title = label(look="heading")
         is_graph = isinstance(session.entry.model, Network)
@@ -47,7 +47,7 @@ class Overview(QWidget):
         card = styled(QFrame(), "card")
         card.setLayout(inside := column(self.diagram, margin=10))
         inside.setStretchFactor(self.diagram, 1)
-        self._pages = QStackedWidget()
+        self._pages = QStackedWidget(self)
         self._pages.addWidget(holder(layout := column(card, self._facts)))
         layout.setStretchFactor(card, 1)
         header = row(self.title, STRETCH, self.blocks, self.equation_button, self.edit_button)
@@ -60,7 +60,8 @@ class Overview(QWidget):
     def edit(self, editing: bool) -> None:
         """Show the editor in place of the diagram, or the diagram again."""
         if editing and self.editor is None:
-            self.editor = (FuzzyEditor if self._is_fuzzy else ArchitectureEditor)(self._session)
+            kind = FuzzyEditor if self._is_fuzzy else ArchitectureEditor
+            self.editor = kind(self._session, self._pages)
             if isinstance(self.editor, FuzzyEditor):
                 self.editor.rules.drafted.connect(self.drafted)
             self._pages.addWidget(self.editor)

@@ -52,8 +52,10 @@ class RunTab(QWidget):
     data_changed = Signal()
     adapts = False
 
-    def __init__(self, session: Session, noun: str, verb: str) -> None:
-        super().__init__()
+    def __init__(
+        self, session: Session, noun: str, verb: str, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
         self._session, trainer, self._verb = session, session.trainer, verb
         self.data = RequestForm(session.workspace, session.entry)
         self.form = ParamForm(self._set)
@@ -194,8 +196,8 @@ class RunTab(QWidget):
 class TrainTab(RunTab):
     compare_wanted = Signal()
 
-    def __init__(self, session: Session, history: QWidget) -> None:
-        super().__init__(session, "Training", "Train")
+    def __init__(self, session: Session, history: QWidget, parent: QWidget) -> None:
+        super().__init__(session, "Training", "Train", parent)
         self.afresh_button = button(
             "Train Afresh",
             lambda: self._advance(start=lambda: session.entry.untrained),

@@ -67,8 +67,8 @@ class ArchitectureEditor(QWidget):
 
     help = "designing.md#the-editor"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         design = self.design = Design(session, self)
         self.add_input_button = button("Add Input", partial(design.attempt, design.add_input))
         self.add_layer_button = button("Add Layer", partial(design.attempt, design.add_layer))

@@ -54,8 +54,8 @@ class FuzzyEditor(QWidget):
 
     help = "fuzzy.md#the-editor"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         design = self.design = FuzzyDesign(session, self)
         self.variables = styled(QListWidget(), "flat")
         self.variables.setAccessibleName("Inputs and outputs")
