@@ -164,7 +164,7 @@ def is_perceptron(net: Network) -> bool:
 
 
 def separability(p: DataLike, t: DataLike) -> Separability:
-    """Find out, by linear programming, whether planes can part the classes in `t`.
+    """Find out whether planes can part the classes in `t`.
 
     `p` is inputs x samples. `t` holds rows of 0 and 1 (or -1 and 1), one-hot columns, or a row of
     class numbers. Samples with a NaN target are left out.

@@ -1,4 +1,4 @@
-"""A plane between two sets of points, or a few points that rule one out, by linear programming."""
+"""A plane between two sets of points, or a few points that rule one out."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from nndesk.core.base.errors import NndeskError
 Mask = NDArray[np.bool_]
 TOUCHING = 1e-13  # sets that come this close, for the size of their numbers, are taken to meet
 SOLVER_TOLERANCE = 1e-9
+NEGLIGIBLE = 1e-10  # of a side's mean: a share this small is rounding
 ZOOMS = 4
 
 
@@ -59,7 +60,7 @@ def _widest_gap(
 ) -> tuple[Vector, Indices, Vector]:
     """Return the weights with the widest margin, the samples that limit it, and their shares.
 
-    Only `active` samples enter the program; those that its answer fails join them in turn.
+    Only `active` samples are solved for; those that its answer fails join them in turn.
     Inputs are measured from the samples in `near` and by their spread, and each sample is cut to
     length 1, so that neither units nor outliers matter.
     """
@@ -88,24 +89,23 @@ def _spread(offsets: Vector) -> float:
 
 
 def _solve(z: Matrix) -> tuple[Vector, float, Vector]:
-    """Find the mean of z's columns that is nearest 0; the dual is the w in [-1, 1] that has the
-    largest min(w @ z). The simplex method ends at a vertex, whose columns are independent."""
-    from scipy.optimize import linprog
+    """Find the mean of z's columns that is nearest 0. Its direction w has the largest min(w @ z).
 
-    rows, samples = z.shape
-    equations = np.block([[z, -np.eye(rows), np.eye(rows)], [np.ones(samples), np.zeros(2 * rows)]])
-    tolerances = {f"{kind}_feasibility_tolerance": SOLVER_TOLERANCE for kind in ("primal", "dual")}
-    found = linprog(
-        np.repeat([0.0, 1.0], [samples, 2 * rows]),
-        A_eq=equations,
-        b_eq=np.append(np.zeros(rows), 1),
-        method="highs-ds",
-        options={"presolve": False, **tolerances},
-    )
-    if not found.success:
-        raise NndeskError(f"The linear program could not be solved: {found.message}")
-    shares = found.x[:samples]
-    return -found.eqlin.marginals[:-1], found.fun, shares * (shares > 1e-12)
+    Lawson and Hanson (1974), "Solving least squares problems", chapter 23. The columns that get a
+    share are independent.
+    """
+    from scipy.optimize import nnls
+
+    wanted = np.append(np.zeros(len(z)), 1)
+    try:
+        shares = nnls(np.vstack([z, np.ones(z.shape[1])]), wanted, maxiter=50 * z.shape[1])[0]
+    except RuntimeError:
+        raise NndeskError("The search for a plane did not settle.") from None
+    shares /= shares.sum()
+    margin = float(np.linalg.norm(z @ shares))
+    # That mean is the small difference of large terms; the plane through them is more exact.
+    w = np.linalg.lstsq(z[:, shares > 0].T, np.full(np.count_nonzero(shares), margin))[0]
+    return w, margin, shares
 
 
 def _proven_plane(x: Matrix, fires: Mask, weights: Vector) -> Plane | None:
@@ -141,6 +141,22 @@ def _proven_obstruction(
     equations = np.vstack([offsets * np.where(side, 1, -1), side, ~side])
     wanted = np.append(np.zeros(len(x)), [1, 1])
     shares = shares / np.where(side, shares[side].sum(), shares[~side].sum())
+    shares = _fewest(equations, shares)
+    kept = shares > NEGLIGIBLE
+    equations, shares = equations[:, kept], shares[kept]
     shares += np.linalg.lstsq(equations, wanted - equations @ shares)[0]  # to full precision
     meet = np.abs(equations @ shares - wanted).max() <= TOUCHING and shares.min() > -TOUCHING
-    return Obstruction(samples, side, shares) if meet else None
+    return Obstruction(samples[kept], side[kept], shares) if meet else None
+
+
+def _fewest(equations: Matrix, shares: Vector) -> Vector:
+    """Shift the shares of samples that only rounding made necessary (Carathéodory's reduction)."""
+    from scipy.linalg import null_space
+
+    while (shifts := null_space(equations[:, shares > 0], TOUCHING)).size:
+        shift = np.zeros(len(shares))
+        shift[shares > 0] = shifts[:, 0]
+        spare = min(np.flatnonzero(shift > 0), key=lambda k: shares[k] / shift[k])
+        shares = shares - shares[spare] / shift[spare] * shift
+        shares[spare] = 0
+    return shares

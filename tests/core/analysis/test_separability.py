@@ -33,6 +33,7 @@ def test_verdicts_hold_in_any_units_and_obstructions_are_minimal(seed):
     draw = np.random.default_rng(seed)
     p = draw.normal(size=(draw.integers(1, 6), draw.integers(3, 300)))
     p = np.round(p) if seed % 3 == 0 else p
+    p = np.vstack([p, 2 * p[0]]) if seed % 4 == 1 else p
     t = draw.normal(size=len(p)) @ p + seed % 2 * 0.2 * draw.normal(size=p.shape[1]) > 0.1
     rescaled = (p + draw.integers(-9999, 9999, (len(p), 1))) * 10.0 ** draw.integers(
         -12, 12, (len(p), 1)
@@ -53,6 +54,22 @@ def test_a_narrow_gap_and_a_far_outlier(gap):
     p = np.hstack([p, [[-0.5, 0.5, 0, 1e12], [-0.5, 0.5, gap, 0]]])
     t = p[1] > p[0]
     assert_array_equal(answers(separability(p, t), p)[0], t)
+
+
+@pytest.mark.parametrize(("gap", "least"), [(1e-8, 30), (1e-11, 25)])
+def test_a_third_of_the_samples_may_line_a_narrow_gap(gap, least):
+    """The others are refused, as rounding hides the answer; none is called inseparable."""
+    right = []
+    for draw in map(np.random.default_rng, range(30)):
+        p, w = draw.normal(size=(6, 150)), draw.normal(size=6)
+        sums = w @ p - 0.1
+        p[:, ::3] -= np.outer(w, sums - gap * np.sign(sums))[:, ::3] / (w @ w)
+        try:
+            found = separability(p, sums > 0)
+        except nn.NndeskError:
+            continue
+        right.append(found.separable and (answers(found, p)[0] == (sums > 0)).all())
+    assert all(right) and len(right) >= least
 
 
 def test_points_in_line_but_for_rounding_are_not_separable():
