@@ -1,6 +1,7 @@
 """Radial networks beside scikit-learn and scipy: time, and peak memory for the large ones.
 
-Needs `pip install scikit-learn`. Each side runs in a process of its own, after a small warm-up.
+Needs `pip install scikit-learn`. Each side runs in a process of its own, after a small warm-up,
+and the quickest of three counts.
 """
 
 import resource
@@ -66,6 +67,10 @@ def measure(side, job, samples):
     print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, error)
 
 
+def run(command):
+    return [*map(float, subprocess.check_output(command).split())]
+
+
 CASES = {"newrb": 3_000, "newrbe": 2_000, "newrbf": 20_000, "newgrnn": 20_000, "newpnn": 20_000}
 
 if __name__ == "__main__" and sys.argv[1:]:
@@ -74,6 +79,6 @@ elif __name__ == "__main__":
     print("Design on n samples of 8 inputs, then simulate n others.")
     for job, samples in CASES.items():
         commands = ([sys.executable, __file__, s, job, str(samples)] for s in ("ours", "peer"))
-        mine, theirs = ([*map(float, subprocess.check_output(c).split())] for c in commands)
+        mine, theirs = (min(run(command) for _ in range(3)) for command in commands)
         sides = ("{:6.2f} s {:4.0f} MB, RMSE {:.4f}".format(*side) for side in (mine, theirs))
         print(f"{job:>8} {samples:>6,}: {'; peer '.join(sides)}: {theirs[0] / mine[0]:.1f}x")

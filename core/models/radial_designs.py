@@ -139,8 +139,8 @@ class ExactDesign(RadialDesign):
 
     def output_weights(self, graph: Graph, samples: Samples, spread: float) -> Matrix:
         self._limit(samples, limits.EXACT_SAMPLES, "newrbf or newgrnn")
-        hidden = responses(samples.points, samples.points, HALF / spread)
-        return basic_solution(hidden, samples.targets, np.sqrt(samples.importance))
+        points, targets, importance = samples
+        return basic_solution(points, points, HALF / spread, targets, np.sqrt(importance))
 
 
 @ALGORITHMS.add
@@ -180,8 +180,8 @@ class GrowingDesign(RadialDesign):
                 centres = points[:, chosen]
             if len(chosen) == samples.total <= limits.EXACT_SAMPLES:
                 # There is one unknown too many, as in newrbe.
-                hidden = responses(centres, points, HALF / spread)
-                solution, perf = basic_solution(hidden, targets, roots), None
+                solution = basic_solution(centres, points, HALF / spread, targets, roots)
+                perf = None
             yield Step(
                 _assembled(network, centres, spread, solution), {"spread": spread}, perf=perf
             )

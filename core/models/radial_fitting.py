@@ -18,15 +18,15 @@ PROBES, SURVEYED = 100, 20_000  # the samples from which, and to which, neighbou
 BLOCK_CELLS = 2**16
 WORTH_GRAM = 400  # unknowns
 WELL_POSED = 1e-11  # the smallest squared pivot, as a share of the largest
-RUNNERS_UP = 12  # candidates whose products are made together, for the cost of one
+RUNNERS_UP = 31  # candidates whose products are made together, for the cost of a few
 LLOYD_ROUNDS = 100
 STALE = 1e-7  # a squared length that subtraction has shrunk by this much is measured afresh
 DEPENDENT = 1e-26  # a candidate with this share of its squared length left is only rounding
 
 
-def responses(centres: Matrix, points: Matrix, bias: float) -> Matrix:
+def responses(centres: Matrix, points: Matrix, bias: float, out: Matrix | None = None) -> Matrix:
     """Return each Gaussian neuron's output at each point."""
-    result = np.empty((centres.shape[1], points.shape[1]))
+    result = np.empty((centres.shape[1], points.shape[1])) if out is None else out
 
     def fill(columns: slice) -> None:
         exponents = squared_distances(centres, points[:, columns])
@@ -55,14 +55,18 @@ def neighbour_distance(points: Matrix, rank: Callable[[int], float]) -> float:
     return float(np.sqrt(np.partition(squares, place)[:, place]).mean())
 
 
-def basic_solution(hidden: Matrix, targets: Matrix, roots: Vector) -> Matrix:
+def basic_solution(
+    centres: Matrix, points: Matrix, bias: float, targets: Matrix, roots: Vector
+) -> Matrix:
     """Solve [LW b][A; 1] = T as MATLAB's `/` does: weights that it can do without are 0.
 
     Each sample's error is multiplied by its `roots`. Return [b LW] transposed.
     """
     from scipy.linalg import qr_multiply, solve_triangular
 
-    system = np.vstack([hidden, np.ones(hidden.shape[1])])
+    system = np.empty((centres.shape[1] + 1, points.shape[1]))
+    responses(centres, points, bias, system[:-1])
+    system[-1] = 1
     system *= roots
     with one_blas_thread():
         if len(system) > WORTH_GRAM and (quick := _by_gram(system, targets * roots)) is not None:
@@ -87,18 +91,18 @@ def _by_gram(system: Matrix, targets: Matrix) -> Matrix | None:
 
     def fill(blocks: list[tuple[slice, slice]]) -> None:
         for down, across in blocks:
-            gram[down, across] = system[down] @ system[across].T
+            np.matmul(system[down], system[across].T, out=gram[down, across])
 
     list(spread(fill, [[(top, top), (bottom, bottom)], [(top, bottom)]], gram.size * rank))
     least = WELL_POSED * gram.diagonal().max()
     factor, order, found = pivoted_factor(gram.T, least)
     if found < rank:
         return None
-    used, solution = order[:rank], np.zeros((len(system), len(targets)))
-    factor = np.asfortranarray(factor[:rank, :rank])
+    solution = np.zeros((len(system), len(targets)))
+    factor[rank], factor[rank, rank] = 0, np.inf  # the last weight stays 0
     for _ in range(3):  # each round wins back digits that the squaring lost
-        change = dpotrs(factor, (system @ (targets - solution.T @ system).T)[used], lower=True)[0]
-        solution[used] += change
+        change = dpotrs(factor, (system @ (targets - solution.T @ system).T)[order], lower=True)[0]
+        solution[order] += change
     return solution if abs(change).max() <= 1e-8 * abs(solution).max() else None
 
 
