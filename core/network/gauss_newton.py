@@ -8,7 +8,7 @@ pairs give the block for a quarter of the arithmetic.
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -23,6 +23,7 @@ from nndesk.core.network.net_inputs import by_weights
 
 CHUNK_CELLS = 2**19  # of the products made at a time
 PLAIN_WORK = 4e6  # multiplications below which forming J is quicker than the bookkeeping
+PLAIN_WEIGHTS = 400  # with one output and fewer, one symmetric product beats several small ones
 
 Sums = dict[tuple[int, int], Matrix]
 WHOLE = (-1, -1)  # the key under which a plain J'J is summed
@@ -43,7 +44,8 @@ class GaussNewton:
         outputs, count = len(row_scale), graph.weight_count
         widest = max(max(wiring.width, wiring.layer.size) for wiring in graph.wiring)
         # One neuron, or one input, has no pairs to spare; and pairs must fit in memory.
-        pairs_pay = outputs > 1 or any(min(w.width, w.layer.size) > 3 for w in graph.wiring)
+        has_pairs = any(min(w.width, w.layer.size) > 3 for w in graph.wiring)
+        pairs_pay = outputs > 1 or (has_pairs and count > PLAIN_WEIGHTS)
         pairs_pay &= all(wiring.width for wiring in graph.wiring)
         pairs_pay &= not graph.fixed_layers and all(wiring.is_affine for wiring in graph.wiring)
         self._plain = not pairs_pay or widest > 256 or samples * outputs * count**2 < PLAIN_WORK
@@ -104,7 +106,8 @@ class GaussNewton:
             dense = sensitivities(graph, self._weights, activities, seeds)
 
         if self._plain:
-            jacobian = np.zeros((graph.weight_count, outputs, samples))
+            blank = np.empty if len(dense) == len(layers) else np.zeros
+            jacobian = blank((graph.weight_count, outputs, samples))
             for index, d in dense.items():
                 wiring = graph.wiring[index]
                 rows = jacobian[wiring.span].reshape(wiring.width, d.shape[1], outputs, samples)
@@ -119,24 +122,25 @@ class GaussNewton:
         # Where d = mix x slope, the mix waits until `assemble`; a linear layer has no slope.
         slopes = {index: self._slope(index, activities[index]) for index in self._mixes}
         scaled = feeds if scale is None or not slopes else [feed * scale for feed in feeds]
+        mixed = cache(lambda index: _outer(scaled[index], slopes[index]))
+        single = cache(lambda index: _outer(feeds[index], dense[index][0]))
         for first, second in combinations_with_replacement(layers, 2):
             key = first, second
             if first in slopes and second in slopes:
                 if first == second and (slope := slopes[first]) is not None:
-                    yield key, _pairs(scaled[first]) @ _pairs(slope).T
+                    yield key, _summed(_pairs(scaled[first]), _pairs(slope))
                 else:
-                    left, right = (_outer(scaled[index], slopes[index]) for index in key)
-                    yield key, left @ right.T
+                    yield key, _summed(mixed(first), mixed(second))
             elif first in dense and second in dense:
                 if first == second:
                     d = dense[first]
-                    yield key, _pairs(feeds[first]) @ _pairs(d[0] if outputs == 1 else d).T
+                    yield key, _summed(_pairs(feeds[first]), _pairs(d[0] if outputs == 1 else d))
                 elif outputs == 1:
-                    left, right = (_outer(feeds[index], dense[index][0]) for index in key)
-                    yield key, left @ right.T
+                    yield key, _summed(single(first), single(second))
                 else:
                     shared = np.einsum("oiq,ojq->ijq", dense[first], dense[second])
-                    yield key, _outer(feeds[first], feeds[second]) @ shared.reshape(-1, samples).T
+                    both = _outer(feeds[first], feeds[second])
+                    yield key, _summed(both, shared.reshape(-1, samples))
 
     def _slope(self, index: int, activity: Activity) -> Matrix | None:
         layer = self._graph.layers[index]
@@ -179,6 +183,11 @@ def add_sums(total: Sums, more: Sums) -> Sums:
         else:
             total[key] = product
     return total
+
+
+def _summed(first: Matrix, second: Matrix) -> Matrix:
+    """Return first[a] * second[i], summed over the samples. BLAS prefers the shorter one first."""
+    return first @ second.T if len(first) <= len(second) else (second @ first.T).T
 
 
 def _outer(first: Matrix, second: Matrix | None) -> Matrix:

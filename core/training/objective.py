@@ -151,7 +151,7 @@ class NetworkObjective:
 
     def _subset(self, indices: Indices) -> Subset:
         graph, made, unknown = self._graph, [], 0
-        worth_threads = len(indices) * graph.weight_count**2 > 4 * WORTH_THREADS
+        worth_threads = len(indices) * graph.weight_count**2 > 10 * WORTH_THREADS
         for part in batches(graph, len(indices), 2 if worth_threads and len(indices) > 511 else 1):
             self.checkpoint()
             columns = indices[part]

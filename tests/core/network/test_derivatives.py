@@ -62,6 +62,7 @@ def numerical(function, w, step=1e-6):
 @pytest.fixture(params=["plain", "structured"])
 def either_path(request, monkeypatch):
     monkeypatch.setattr(gauss_newton, "PLAIN_WORK", np.inf if request.param == "plain" else 0)
+    monkeypatch.setattr(gauss_newton, "PLAIN_WEIGHTS", 0)
     monkeypatch.setattr(gauss_newton, "CHUNK_CELLS", 1)
 
 
