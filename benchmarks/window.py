@@ -28,6 +28,7 @@ from stopwatch import opened_window, watch, will_pick
 import nndesk.core as nn
 from nndesk.app.data.import_dialog import ImportDialog
 from nndesk.app.panels.panel import PANELS
+from nndesk.app.studies import TITLES
 from nndesk.core.formats.files import export_table
 from nndesk.core.workspace.actions import change_settings
 from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role
@@ -231,6 +232,16 @@ def large_table(window, folder, clock):
     for title in ("View", "Adapt", "Reinitialize Weights", "View/Edit Weights", "Simulate"):
         timed(f"Tab: {title}", partial(view().show_tab, title))
     timed("Simulate", view().simulate.start_button.click)
+    network = view()
+    for title in (*TITLES, "Compare"):
+        links = network.study_buttons | {"Compare": network.train.compare_button}
+        timed(f"Open {title}", links[title].click)
+        if start := getattr(view(), "start_button", getattr(view(), "race_button", None)):
+            if hasattr(view(), "stop_button"):
+                QTimer.singleShot(3000, view().stop_button.click)
+                QTimer.singleShot(3500, view().stop_button.click)
+            timed(f"Run {title}", start.click)
+        window.tabs.close_view(view())
     timed("Undo both, and redo", *[commands.undo.trigger] * 2, *[commands.redo.trigger] * 2)
     export("the data", workspace.entries[0], "csv", ".csv")
     export("the data for MATLAB", workspace.entries[0], "mat", ".mat")

@@ -23,6 +23,7 @@ _DIALECT = (
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
 )
 WEB, HELP = ("http", "https"), "help"
+MOST_PARTS = 2_000  # lines and table cells; Qt would take seconds to lay more of them out
 ENLARGED = 1.08  # for reading
 LINE_HEIGHT, PARAGRAPH_GAP = 112, 7  # per cent, and pixels
 
@@ -45,7 +46,10 @@ class LessonText(QTextBrowser):
         document = QTextDocument(undoRedoEnabled=False, documentMargin=2, indentWidth=22)
         (font := self.font()).setPointSizeF(font.pointSizeF() * ENLARGED)
         document.setDefaultFont(font)
-        document.setMarkdown(markdown.replace(" = ", "\N{NBSP}=\N{NBSP}"), _DIALECT)
+        if markdown.count("|") + markdown.count("\n") > MOST_PARTS:
+            document.setPlainText(markdown)
+        else:
+            document.setMarkdown(markdown.replace(" = ", "\N{NBSP}=\N{NBSP}"), _DIALECT)
         block, cursor = document.lastBlock(), QTextCursor(document)
         cursor.beginEditBlock()  # or each change would lay the paragraph out again
         while block.isValid():

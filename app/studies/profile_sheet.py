@@ -27,6 +27,7 @@ ANSWER, TICKS, GAP = 132, 42, 7  # widths, left of the plots and between them
 NARROWEST, WIDEST, LOWEST, HIGHEST = 96, 340, 92, 260  # of a plot
 FOOT = 3 * LINE + FIELD + 10  # beneath the plots: ticks, a name of two lines, and the field
 MOST_RUG, MOST_LISTED = 300, 8
+SURVEYED = 10_000  # samples from which the rug is taken
 
 
 class ProfileSheet(QWidget):
@@ -48,7 +49,7 @@ class ProfileSheet(QWidget):
             field.deleteLater()
         factors, self.axes, self.held = self._panel.profiler.factors, {}, None
         self.fields = [SettingField(self._panel, k, self) for k in range(len(factors))]
-        levels = (np.unique(factor.samples) for factor in factors)
+        levels = (np.unique(f.samples[:: len(f.samples) // SURVEYED + 1]) for f in factors)
         self._rugs = [own[:: len(own) // MOST_RUG + 1] for own in levels]
 
     # Layout

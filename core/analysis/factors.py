@@ -8,7 +8,7 @@ import numpy as np
 
 from nndesk.core.analysis.ranges import known_ranges, variables_of
 from nndesk.core.analysis.scene import Scene
-from nndesk.core.base.arrays import Matrix, Vector
+from nndesk.core.base.arrays import Matrix, Vector, are_whole
 from nndesk.core.base.errors import NndeskError, suggestion
 from nndesk.core.base.params import Param
 from nndesk.core.base.variables import Variable, with_rows
@@ -50,7 +50,8 @@ class Factor:
         """`ends` is the range that the model knows, if it knows one."""
         name, categories = variable.name, variable.categories
         values = scene.p.values[rows] if scene.p else np.empty((variable.width, 0))
-        values = values[:, np.isfinite(values).all(axis=0)]
+        if not (finite := np.isfinite(values).all(axis=0)).all():
+            values = values[:, finite]
         if categories:
             return cls(name, categories, rows, 0, len(categories) - 1, 1.0 * values.argmax(axis=0))
         known = values[0]
@@ -62,7 +63,7 @@ class Factor:
 
     @cached_property
     def is_whole(self) -> bool:
-        return bool(len(self.samples)) and not (self.samples % 1).any()
+        return bool(len(self.samples)) and are_whole(self.samples)
 
     @property
     def usual(self) -> float:

@@ -7,7 +7,7 @@ from math import ceil, floor, isfinite, isnan, nan
 import numpy as np
 
 from nndesk.core.analysis.ranges import known_ranges, variables_of
-from nndesk.core.base.arrays import Matrix, Vector
+from nndesk.core.base.arrays import Matrix, Vector, are_whole
 from nndesk.core.base.errors import NndeskError, listing, suggestion
 from nndesk.core.base.model import Model
 from nndesk.core.base.storable import storable
@@ -123,7 +123,7 @@ class Freedom:
 def usual_freedoms(model: Model, p: Data | None) -> tuple[Freedom, ...]:
     """Return the training range of each input. One is whole if all its values in `p` are."""
     ranges, variables, found = known_ranges(model), variables_of(model, p), []
-    if p is not None:
+    if p is not None and np.isnan(ranges).any():
         ranges = np.where(np.isnan(ranges), row_ranges(p.values), ranges)
     for variable, rows in with_rows(variables):
         if variable.categories:
@@ -131,7 +131,7 @@ def usual_freedoms(model: Model, p: Data | None) -> tuple[Freedom, ...]:
             choices = tuple(name for name, high in met if high) or variable.categories
             found.append(Freedom(variable.name, choices=choices))
         else:
-            whole = p is not None and not (p.values[rows] % 1 > 0).any()
+            whole = p is not None and are_whole(p.values[rows])
             low, high = ranges[rows.start].tolist()
             found.append(Freedom(variable.name, low, high, whole))
     return tuple(found)

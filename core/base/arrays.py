@@ -20,6 +20,11 @@ def frozen(values: ArrayLike) -> Matrix:
     return copy
 
 
+def are_whole(values: Matrix) -> bool:
+    """Whether none has a fraction. It is many times quicker than the remainder."""
+    return not (np.floor(values) < values).any()
+
+
 def random_stream(seed: int) -> np.random.RandomState:
     """Return the stream of MATLAB's `rng(seed)`."""
     return np.random.RandomState(seed or MATLAB_START_SEED)

@@ -137,6 +137,8 @@ def test_a_text_shows_no_picture_and_follows_only_the_web_and_the_manual(
     assert "[secret]" in text.toPlainText() and user.pixels(text, "#ff0000") == 0
 
     text.show_markdown("`a` " * 12_000)  # minutes, if each change laid it out again
+    text.show_markdown(table := "|a|b|\n|-|-|\n" + "|1|2|\n" * 8_000)  # seconds, as a table
+    assert text.toPlainText() == table
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     text.help_wanted.connect(opened.append)
