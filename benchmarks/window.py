@@ -29,6 +29,7 @@ import nndesk.core as nn
 from nndesk.app.data.import_dialog import ImportDialog
 from nndesk.app.panels.panel import PANELS
 from nndesk.app.studies import TITLES
+from nndesk.app.tools import TOOLS
 from nndesk.core.formats.files import export_table
 from nndesk.core.workspace.actions import change_settings
 from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role
@@ -221,6 +222,8 @@ def large_table(window, folder, clock):
     timed("Undo and redo", commands.undo.trigger, commands.redo.trigger)
     timed("Select all and copy", view().grid.selectAll, view().grid.copy)
     timed("Paste it all", view().grid.paste)
+    timed("Preview the clipboard", commands.paste.trigger)
+    window.findChildren(ImportDialog)[-1].reject()
     timed("Show it as text", lambda: view().tabs.setCurrentIndex(0))
     timed("Open New Network", window.create_something)
     timed("Create a network", window.creator.network.create_button.click, window.creator.close)
@@ -231,6 +234,8 @@ def large_table(window, folder, clock):
     shown("")
     for title in ("View", "Adapt", "Reinitialize Weights", "View/Edit Weights", "Simulate"):
         timed(f"Tab: {title}", partial(view().show_tab, title))
+    timed("Show the equation", partial(view().show_tab, "View"), view().overview.show_equation)
+    view().show_tab("Simulate")
     timed("Simulate", view().simulate.start_button.click)
     network = view()
     for title in (*TITLES, "Compare"):
@@ -241,6 +246,9 @@ def large_table(window, folder, clock):
                 QTimer.singleShot(3000, view().stop_button.click)
                 QTimer.singleShot(3500, view().stop_button.click)
             timed(f"Run {title}", start.click)
+        window.tabs.close_view(view())
+    for title in TOOLS:
+        timed(f"Open {title}", partial(window.open_tool, title))
         window.tabs.close_view(view())
     timed("Undo both, and redo", *[commands.undo.trigger] * 2, *[commands.redo.trigger] * 2)
     export("the data", workspace.entries[0], "csv", ".csv")

@@ -1,27 +1,26 @@
 """The grid in which to type, paste and delete."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeySequence
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from nndesk.app.data.grid import CELL_LETTERS, QUICK_CELLS, ROOT, DataGrid, Index, SheetModel
 from nndesk.app.widgets.basics import Message, button, column, label, row
+from nndesk.app.widgets.clipboard import CopiedText
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.base.errors import NndeskError
-from nndesk.core.base.turns import give_way
 from nndesk.core.data.pasting import pasted
 from nndesk.core.data.sheet import Sheet
 from nndesk.core.data.values import Data
 
 LEAST = (20, 10)  # rows and columns on offer, however small the data
 SPARE = 3  # empty ones past its edge
-QUICK_COPY = 1_000_000  # numbers or letters; more are copied on a thread, or in pieces
+QUICK_COPY = 1_000_000  # numbers; more are copied on a thread
 
 
 class _TypingModel(SheetModel):
@@ -60,12 +59,11 @@ class EditableGrid(DataGrid):
 
     def paste(self) -> None:
         rows, columns = self._selected() or (slice(0, 1), slice(0, 1))
-        content = QGuiApplication.clipboard().mimeData()  # its text() would take long to convert
-        sheet, text = self.sheet, content.data("text/plain") if content else QByteArray()
+        sheet, text = self.sheet, CopiedText()
         self._change(
-            lambda: pasted(sheet, rows.start, columns.start, _as_bytes(text)),
+            lambda: pasted(sheet, rows.start, columns.start, bytes(text)),
             "Pasting…",
-            text.size() / CELL_LETTERS,
+            text.size / CELL_LETTERS,
         )
 
     def _change(self, job: Callable[[], tuple[Data, str]], doing: str, cells: float = 0) -> None:
@@ -134,14 +132,6 @@ class EditableGrid(DataGrid):
             for size, least, grows in zip(sheet.shape, LEAST, sheet.grows, strict=True)
         )
         return rows, columns
-
-
-def _as_bytes(text: QByteArray) -> bytes:
-    whole = io.BytesIO(bytes(text.size()))  # zeros cost nothing yet; growing would copy it all
-    for start in range(0, text.size(), QUICK_COPY):
-        give_way()
-        whole.write(text.mid(start, QUICK_COPY).data())
-    return whole.getvalue()
 
 
 class GridEditor(QWidget):

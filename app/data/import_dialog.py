@@ -21,6 +21,7 @@ from nndesk.app.data.import_options import OptionsForm, form
 from nndesk.app.data.import_preview import GridPreview, TablePreview, role_color
 from nndesk.app.widgets import theme
 from nndesk.app.widgets.basics import STRETCH, Message, button, column, follow, holder, label, row
+from nndesk.app.widgets.clipboard import CopiedText
 from nndesk.app.widgets.keys import took_enter
 from nndesk.app.widgets.tab_order import Dialog
 from nndesk.app.widgets.tasks import TaskRunner
@@ -62,7 +63,7 @@ class ImportDialog(Dialog):
         self,
         workspace: Workspace,
         source: Path | None = None,
-        text: str = "",
+        text: str | CopiedText = "",
         model: Model | None = None,
         parent: QWidget | None = None,
         forecasting: bool = False,

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
 
 from nndesk.app.studies import FIND_BEST
+from nndesk.app.widgets.clipboard import CopiedText
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.data.tables import TABLE_SUFFIXES
 from nndesk.core.data.tables.draft import Draft
@@ -37,11 +37,11 @@ class Importer(QObject):
         """Show the import dialog for a file, or else the clipboard."""
         from nndesk.app.data.import_dialog import ImportDialog
 
-        window, text = self._window, "" if path else QGuiApplication.clipboard().text()
-        if not path and not text.strip():
+        window, text = self._window, None if path else CopiedText()
+        if text and text.is_blank:
             raise NndeskError("The clipboard holds no table. Copy some cells first.")
         model = view.session.entry.model if view else None
-        dialog = ImportDialog(window.workspace, path, text, model, window, forecasting)
+        dialog = ImportDialog(window.workspace, path, text or "", model, window, forecasting)
 
         def finished() -> None:
             if dialog.result() and path:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Self, SupportsBytes
 
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.base.model import Model
@@ -21,7 +21,7 @@ from nndesk.core.data.tables.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    source: Path | str  # a file, or text
+    source: Path | str | SupportsBytes  # a file, or text
     model: Model | None = None  # whose variables decide the roles
     options: ReadOptions = field(default_factory=ReadOptions)
     grid: Grid | None = None

@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsBytes
 
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.base.limits import UNPACKED_BYTES
@@ -34,12 +34,12 @@ def parse_table(text: str | bytes, *, guess: bool = False, **options: Any) -> Ta
     return _table(text, ReadOptions(**options), guess)
 
 
-def read_grid(source: Path | str | bytes, options: ReadOptions) -> Grid:
+def read_grid(source: Path | str | SupportsBytes, options: ReadOptions) -> Grid:
     """Return the cells of a file, or of text or its UTF-8."""
     if isinstance(source, str):  # StringIO would convert it all, while no other thread can run
         source = source.encode(errors="replace")
-    if isinstance(source, bytes):
-        return read_lines(io.TextIOWrapper(io.BytesIO(source), "utf-8", "replace"), options)
+    if not isinstance(source, Path):
+        return read_lines(io.TextIOWrapper(io.BytesIO(bytes(source)), "utf-8", "replace"), options)
     try:
         if (size := source.stat().st_size) > UNPACKED_BYTES:
             raise NndeskError(f"{source.name} has {size:,} bytes; the limit is {UNPACKED_BYTES:,}.")
