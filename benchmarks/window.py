@@ -234,7 +234,11 @@ def large_table(window, folder, clock):
     shown("")
     for title in ("View", "Adapt", "Reinitialize Weights", "View/Edit Weights", "Simulate"):
         timed(f"Tab: {title}", partial(view().show_tab, title))
-    timed("Show the equation", partial(view().show_tab, "View"), view().overview.show_equation)
+    timed(
+        "Show the equation",
+        partial(view().show_tab, "View"),
+        lambda: view().overview.show_equation(),
+    )
     view().show_tab("Simulate")
     timed("Simulate", view().simulate.start_button.click)
     network = view()
