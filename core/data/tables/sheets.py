@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import chain, islice
@@ -17,6 +18,7 @@ from nndesk.core.base.errors import NndeskError, count, listing, suggestion
 from nndesk.core.base.limits import check_cells, overpacked
 from nndesk.core.base.variables import name_key
 from nndesk.core.data.tables import markup, spelling
+from nndesk.core.data.tables.body import places
 from nndesk.core.data.tables.grid import (
     CHUNK_CELLS,
     EMPTY,
@@ -29,7 +31,7 @@ from nndesk.core.data.tables.grid import (
 from nndesk.core.data.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = zipfile.BadZipFile, zlib.error, ParseError, EOFError, KeyError, RuntimeError, UnicodeError
@@ -60,13 +62,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
             tried = [_named(options.sheet, names)] if options.sheet is not None else shown
             grid = None
             for name in tried:
-                # calamine has an xls file's merges at hand; for xlsx it would parse all again.
-                sheet = book.get_sheet_by_name(name, load_merged_cells=archive is None)
-                other = _read_sheet(sheet, options)
-                if archive is None:
-                    _fill_merged(other, sheet.merged_cell_ranges)
-                elif markup.BOOK in archive.namelist():
-                    other = _as_marked_up(other, archive, name)
+                other = _read_marked_up(book, archive, name, options)
                 if grid is None or _promise(other) > _promise(grid):
                     grid = other
                 if _promise(grid)[0]:
@@ -112,6 +108,19 @@ def _promise(grid: Grid) -> tuple[bool, int, int]:
     return numbers >= 20 and 2 * numbers > filled, numbers, filled
 
 
+def _read_marked_up(
+    book: "CalamineWorkbook", archive: zipfile.ZipFile | None, name: str, options: ReadOptions
+) -> Grid:
+    # calamine has an xls file's merges at hand; for xlsx it would parse all again.
+    if archive is None:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        return _as_marked_up(_read_sheet(sheet, options), markup.Markup(sheet.merged_cell_ranges))
+    with ThreadPoolExecutor(1) as beside:  # unpacking and calamine both let go of Python's lock
+        marks = beside.submit(markup.read_markup, archive, name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        return _as_marked_up(_read_sheet(sheet, options), marks.result())
+
+
 def _read_sheet(sheet: "CalamineSheet", options: ReadOptions) -> Grid:
     builder = GridBuilder()
     height, width = sheet.height, sheet.width
@@ -134,7 +143,7 @@ def _read_sheet(sheet: "CalamineSheet", options: ReadOptions) -> Grid:
     marks = options.decimal or (",." if mark == "," else ".,")
     used = ReadOptions(sheet=sheet.name, decimal=mark)
     grid = builder.build(words, marks, np.arange(height) + top + 1, used)
-    return replace(grid, columns=grid.columns + left)
+    return replace(grid, columns=grid.columns + left, sheets=(sheet.name,))
 
 
 def _text(cell: object) -> str:
@@ -150,14 +159,10 @@ def _text(cell: object) -> str:
     return "#N/A"  # an error, of whatever kind and in whatever language
 
 
-def _as_marked_up(grid: Grid, archive: zipfile.ZipFile, sheet: str) -> Grid:
-    """Fill merged cells, and blank uncalculated formulas. Most full sheets can have neither."""
-    unsure = not grid.kinds.size or markup.awaits_calculation(archive)
-    if grid.kinds.all() and not unsure:
-        return grid
-    merged, uncalculated = markup.read_markup(archive, sheet)
-    if uncalculated:
-        rows, columns = np.transpose(uncalculated) + 1
+def _as_marked_up(grid: Grid, marks: markup.Markup) -> Grid:
+    """Blank uncalculated formulas, fill merged cells, and name what the sheet hides."""
+    if marks.uncalculated:
+        rows, columns = np.transpose(marks.uncalculated) + 1
         inside = np.isin(rows, grid.rows) & np.isin(columns, grid.columns)
         cells = grid.rows.searchsorted(rows[inside]), grid.columns.searchsorted(columns[inside])
         grid.numbers[cells], grid.codes[cells], grid.kinds[cells] = np.nan, 0, EMPTY
@@ -166,7 +171,15 @@ def _as_marked_up(grid: Grid, archive: zipfile.ZipFile, sheet: str) -> Grid:
             f"{letters(int(columns[0]))}{rows[0]}: recalculate the workbook in a spreadsheet "
             "and save it."
         )
-    _fill_merged(grid, merged)
+    _fill_merged(grid, marks.merged)
+    for lines, hidden in (grid, marks.hidden_rows), (grid.turned(), marks.hidden_columns):
+        if hidden and grid.kinds.size:
+            unseen, first = np.zeros(len(lines.rows), dtype=bool), lines.rows[0] - 1
+            for run in hidden:
+                unseen[max(run.start - first, 0) : max(run.stop - first, 0)] = True
+            if (unseen := unseen & lines.kinds.any(axis=1)).any():
+                where = places(lines, unseen)
+                grid = grid.remarking(f"Read {where} too, which the sheet hides.")
     return grid
 
 

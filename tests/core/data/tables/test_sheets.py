@@ -1,5 +1,6 @@
 import datetime
 import random
+import zipfile
 from contextlib import suppress
 
 import numpy as np
@@ -37,6 +38,61 @@ def test_a_cell_merged_down_stands_for_each_row(tmp_path, monkeypatch, block):
     table = read_table(path)
     assert texts(table["Site"]) == ["north", "north", "south", "south"]
     assert_array_equal(table["T"].numbers, [20, 20, 20, np.nan])
+
+
+@pytest.mark.parametrize("block", [40, 1 << 20])
+def test_merged_and_hidden_cells_of_an_ods_file(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(markup, "_BLOCK_BYTES", block)
+
+    def tag(name, inside="", /, **attributes):
+        pairs = (f' table:{key.replace("_", "-")}="{value}"' for key, value in attributes.items())
+        return f"<table:{name}{''.join(pairs)}>{inside}</table:{name}>"
+
+    def row(*cells, **attributes):
+        margin = tag("table-cell", number_columns_repeated=2)
+        return tag("table-row", margin + "".join(cells), **attributes)
+
+    def cell(text, **attributes):
+        plain = tag("table-cell", f"<text:p>{text}</text:p>", **attributes)
+        return plain.replace(">", ' office:value-type="string">', 1)
+
+    covered = tag("covered-table-cell")
+    notes = row(cell("notes", number_rows_spanned=9), visibility="collapse")
+    data = [
+        tag("table-column", number_columns_repeated=3),
+        tag("table-column", number_columns_repeated=999, visibility="collapse"),
+        row(number_rows_repeated=2, visibility="collapse"),
+        row(cell("Site"), cell("y")),
+        row(cell("north", number_rows_spanned=2), cell(0.5)),
+        row(covered, cell(1.5, number_rows_spanned=2), visibility="filter"),
+        row(cell("south"), covered),
+        row(cell("south"), tag("table-cell")),
+    ]
+    sheets = tag("table", notes, name="Notes") + tag("table", "".join(data), name="R&amp;D")
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+    table = read_table(tmp_path / "a.ods", sheet="R&D")
+    assert texts(table["Site"]) == ["north", "north", "south", "south"]
+    assert_array_equal(table["y"].numbers, [0.5, 1.5, 1.5, np.nan])
+    assert [remark.split(" too")[0] for remark in table.remarks] == ["Read row 5", "Read column D"]
+
+
+def test_hidden_rows_and_columns_are_read_and_named(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["x", "y"], [1.5, 2.5], [0.5, 7], [4.5, 1]], 1):
+            sheet.write_row(row, 1, cells)
+        for row in 0, 2, 4, 9:
+            sheet.set_row(row, options={"hidden": True})
+        sheet.set_column("C:XFD", options={"hidden": True})
+    table = read_table(tmp_path / "a.xlsx")
+    assert table["y"].numbers.tolist() == [2.5, 7, 1]
+    assert table.remarks == [
+        "Read rows 3 and 5 too, which the sheet hides.",
+        "Read column C too, which the sheet hides.",
+    ]
 
 
 def test_a_name_merged_across_two_header_rows_is_kept():
