@@ -12,6 +12,7 @@ from nndesk.core.data.tables.spelling import is_number, means_missing
 
 _SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|(\S+)', re.ASCII)
 _COMMENT_SIGN = re.compile(r"\s*[#%]\s")
+_QUOTED_LINE = re.compile(r'"((?:[^"]++|"")*+)"\n?')
 _ONE_NUMBER_OR_TWO = re.compile(r"-?\d+,\d+")
 
 
@@ -79,6 +80,24 @@ def guess_separator(lines: Sequence[str]) -> str:
     present = [sign for sign in SEPARATORS.values() if sign in text or sign == "\t"]
     splits = {separator: sample_rows(lines, separator) for separator in present}
     return max(splits, key=score)
+
+
+def quoted_whole(lines: Sequence[str]) -> bool:
+    """Whether each row is one quoted cell, as when a spreadsheet opened it unsplit and saved it."""
+    filled = [line for line in lines if line.strip()]
+    if len(filled) < 2 or not all(map(_QUOTED_LINE.fullmatch, filled)):
+        return False
+    inner = list(map(unquoted, filled))
+    if any(is_number(cell) or is_date(cell) for cell in map(str.strip, inner)):
+        return False  # one column, of values such as "1,5"
+    rows = sample_rows(inner, separator := guess_separator(inner))
+    even = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    return even and separator != SPACES and any(map(is_number, rows[-1]))
+
+
+def unquoted(line: str) -> str:
+    found = _QUOTED_LINE.fullmatch(line)
+    return found[1].replace('""', '"') + "\n" if found else line
 
 
 def comma_doubts(lines: Sequence[str]) -> tuple[Doubt, ...]:

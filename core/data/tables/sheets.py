@@ -130,7 +130,11 @@ def _read_sheet(sheet: "CalamineSheet", options: ReadOptions) -> Grid:
     rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True) if height else iter(())
     rows = islice(rows, top, None)
     while chunk := list(islice(rows, 1 + CHUNK_CELLS // max(width, 1))):
-        codes = np.zeros((len(chunk), width), dtype=np.int32)
+        shape = len(chunk), width
+        if all(cells.count("") == width for cells in chunk):  # a stray cell may lie far below
+            builder.add(np.broadcast_to(np.nan, shape), np.broadcast_to(np.int32(0), shape))
+            continue
+        codes = np.zeros(shape, dtype=np.int32)
         for row, cells in enumerate(chunk):
             if not _NUMBERS.issuperset(map(type, cells)):
                 for place in [p for p, cell in enumerate(cells) if type(cell) not in _NUMBERS]:

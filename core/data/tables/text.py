@@ -58,6 +58,8 @@ def read_lines(lines: Iterator[str], options: ReadOptions) -> Grid:
     if _MARKUP.match("".join(head[:5])):  # web sites often call such a file .xls
         raise NndeskError("This is a web page or XML; save it from a spreadsheet as xlsx.")
     head = ["\n" if line.startswith("```") else line for line in head]
+    if dialect.quoted_whole(head):
+        head, lines = list(map(dialect.unquoted, head)), map(dialect.unquoted, lines)
     separator = options.separator
     if head and (declared := _SEPARATOR_LINE.fullmatch(head[0].rstrip("\n"))):
         head[0] = "\n"

@@ -125,6 +125,15 @@ def test_an_error_is_a_missing_value_in_its_own_row(tmp_path):
     assert abroad["kind"].missing.tolist() == [False, *[True] * 5, False]
 
 
+def test_a_cell_far_below_keeps_its_row(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in {0: ["x", "y"], 1: [1.5, 2.5], 2: [0.5, 7], 40_000: ["seen"]}.items():
+            sheet.write_row(row, 0, cells)
+    table = read_table(tmp_path / "a.xlsx")
+    assert table["y"].numbers.tolist() == [2.5, 7] and "row 40001" in table.remarks[0]
+
+
 def test_durations_stay_in_hours(tmp_path):
     rows = [["Elapsed", "y"], *([datetime.timedelta(hours=h, seconds=5), 1.5] for h in (2, 30))]
     assert texts(read_table(saved(tmp_path / "a.xlsx", rows))[1]) == ["02:00:05", "30:00:05"]
