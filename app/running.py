@@ -47,6 +47,9 @@ def run(arguments: Sequence[str]) -> int:
     except NndeskError as problem:
         print(f"nndesk: {problem}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("nndesk: There is not enough memory for this.", file=sys.stderr)
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # a reader such as `head` has seen enough

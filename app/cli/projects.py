@@ -72,7 +72,7 @@ def _output_columns(
     found = cluster_numbers(network, p) if brief else respond(network, p).outputs
     fed = aligned_inputs(network, with_echo(network, p))
     outside = Outside.of(network, fed)
-    remark(*cautions_on(network, fed), outside.remark)
+    remark(*cautions_on(network, fed, found), outside.remark)
     outputs = np.full((found.rows, matched.total), np.nan)
     outputs[:, rows] = past_warm_up(network, found).values
     if warm_up := warm_up_of(network):

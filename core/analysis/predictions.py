@@ -6,6 +6,7 @@ import numpy as np
 
 from nndesk.core.analysis.ranges import HEADING, MOST_NAMED, Outside
 from nndesk.core.base.arrays import Matrix
+from nndesk.core.base.errors import count
 from nndesk.core.base.model import Model
 from nndesk.core.base.variables import Variable, row_names, with_rows
 from nndesk.core.data.values import Data
@@ -63,12 +64,21 @@ def _with_classes(network: Model, outputs: Data) -> Data:
     return replace(outputs, values=values, variables=labelled)
 
 
-def cautions_on(model: Model, p: Data) -> list[str]:
-    """Return what to know of the outputs for `p`, whose rows are in the model's order."""
+def cautions_on(model: Model, p: Data, outputs: Data) -> list[str]:
+    """Return what to know of the `outputs` for `p`, whose rows are in the model's order."""
     if isinstance(model, Standalone):
         return model.cautions(p.values)
     weighted = str(model.settings.get("class_weights", "")).lower() not in ("", "none")
-    return [WEIGHTED] * (weighted and model.output_size > 1)
+    cautions = [WEIGHTED] * (weighted and model.output_size > 1)
+    for variable, rows in with_rows(model.output_variables):
+        if variable.categories and outputs.rows == model.output_size:
+            scores = outputs.values[rows]
+            if ties := int((np.isnan(_winners(scores)[0]) & ~np.isnan(scores[0])).sum()):
+                cautions.append(
+                    f"{variable.name} is blank for {count(ties, 'sample')}, "
+                    "where no output is above all the others."
+                )
+    return cautions
 
 
 def flag_column(outside: Outside) -> Data:

@@ -59,9 +59,10 @@ def _echoing(chain: Graph, examples: Examples, delays: tuple[int, ...], alone: b
     if examples.t is None:
         raise NndeskError("This network is fed its own series, so it needs that as targets.")
     if examples.t.samples <= max(delays):
+        hint = " Each step is a column." * (examples.t.rows > 1)
         raise NndeskError(
             f"The network looks {count(max(delays), 'step')} back, but the series has "
-            f"{examples.t.describe()}. Each step is a column."
+            f"{examples.t.describe()}.{hint}"
         )
     (output,), (first, *later) = chain.outputs, chain.connections
     echo = Input(row_ranges(examples.t.values), output.processing, output.variables, output.layer)

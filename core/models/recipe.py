@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nndesk.core.base.arrays import Matrix
-from nndesk.core.base.errors import NndeskError
+from nndesk.core.base.errors import NndeskError, count
 from nndesk.core.base.params import Settings, param
 from nndesk.core.data.scaling import Processing, Rescale, row_ranges
 from nndesk.core.functions.initial import INITIALIZERS
@@ -123,7 +123,8 @@ class Recipe(ModelType):
             others = [name for name in ("hidden", "centres", "max_neurons") if name in cls.params()]
             hint = "".join(f" The hidden neurons are set by {name}." for name in others)
             raise NndeskError(
-                f"The targets call for {examples.t.rows} output neurons, not {wished}.{hint}"
+                f"The targets call for {count(examples.t.rows, 'output neuron')}, "
+                f"not {wished}.{hint}"
             )
         return network
 

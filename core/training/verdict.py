@@ -1,9 +1,12 @@
 """The sentence that ends a run: why it stopped, which epoch was kept, and what to try."""
 
+from math import sqrt
+
 import numpy as np
 
 from nndesk.core.base.errors import count
 from nndesk.core.base.model import Model
+from nndesk.core.data.scaling import row_ranges
 from nndesk.core.data.values import Data
 from nndesk.core.functions.learning import Signal
 from nndesk.core.network.forward import Inputs, forward
@@ -110,7 +113,10 @@ def _network_advice(record: Record, objective: NetworkObjective) -> str:
             return f"try a lower learning rate (lr), such as {plan.values()['lr'] / 10:g}"
         return "try scaling the data"
     if perf[-1] < 1e-12 * perf[0] and stop is not Stop.VALIDATION:
-        return "the training samples are fitted exactly, so simulate it on others"
+        # Unscaled targets make the first error huge, so their range has a say too.
+        width = np.ptp(row_ranges(objective.targets.values), axis=1).max()
+        if not width or sqrt(perf[-1]) < 1e-3 * width:
+            return "the training samples are fitted exactly, so simulate it on others"
     if plan.algorithm.designs:
         return "if that is not good enough, try another spread"
     if stop is Stop.VALIDATION:

@@ -53,7 +53,7 @@ def simulation(entry: ModelEntry, request: Request, level: float | None) -> Simu
     if shown.rows > network.output_size:  # probabilities read best without exponents
         shown = replace(shown, values=shown.values.round(4))
     outside, method, columns = Outside.of(network, p), "", []
-    cautions = [*cautions_on(network, p), *filter(None, [outside.remark])]
+    cautions = [*cautions_on(network, p, results[Role.OUTPUT]), *filter(None, [outside.remark])]
     if level is not None:
         try:
             intervals = held_out(entry).intervals(level)

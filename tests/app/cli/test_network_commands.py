@@ -136,3 +136,16 @@ def test_out_replaces_an_earlier_result_but_not_other_work(run, tables, project)
     run(*arguments)
     nn.save(project, {"mine": [1]})
     assert "--force" in run(*arguments, code=2).err and "mine" in nn.load(project)
+
+
+def test_a_class_that_no_output_picks_is_explained(run, project, tmp_path):
+    (table := tmp_path / "a.csv").write_text("x,kind\n1,a\n2,a\n3,b\n4,c\n5,c\n")
+    run("train", table, "--type", "newp", "--targets", "kind", "--out", project)
+    printed = run("sim", project, table)
+    blanks = sum(line.startswith(",") for line in printed.out.splitlines())
+    assert blanks and f"kind is blank for {blanks} sample" in printed.err
+
+
+def test_running_out_of_memory_is_said_plainly(run, monkeypatch):
+    monkeypatch.setattr("nndesk.app.cli.tables.read_table", lambda *_, **__: np.empty(2**58))
+    assert "not enough memory" in run("data", "a.csv", code=2).err

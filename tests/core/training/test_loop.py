@@ -239,3 +239,10 @@ def test_the_advised_rate_suits_sequences_that_learn_side_by_side():
 def test_new_starting_weights_forget_the_ranges_of_earlier_runs(build):
     trained = nn.train(build(np.eye(3)), np.eye(3), epochs=1)[0]
     assert trained.trained_ranges.size and not nn.init(trained).trained_ranges.size
+
+
+@pytest.mark.filterwarnings("ignore:Target")
+def test_a_fall_from_a_huge_first_error_is_no_exact_fit():
+    p, t = XOR[0], np.add(XOR[1], 1e9)
+    record = nn.train(nn.newlin(p, t, lr=0.1), p, t, epochs=500)[1]
+    assert record.perf[-1] == pytest.approx(0.25, rel=0.01) and "exactly" not in record.summary
