@@ -25,7 +25,7 @@ from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.base.arrays import Matrix
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.data.alignment import aligned_inputs, check_rows
-from nndesk.core.data.expressions import evaluate
+from nndesk.core.data.expressions import evaluate_field
 from nndesk.core.data.values import Data, as_data
 from nndesk.core.formats.equations.rounding import EXACT, figure
 from nndesk.core.formats.equations.spelling import made_up
@@ -188,7 +188,7 @@ class WorkedRowPage(QWidget):
 
 def _read(text: str) -> float:
     """An empty cell is an unknown input."""
-    values = as_data(evaluate(text.strip() or "NaN", {}), "An input").values
+    values = as_data(evaluate_field(text.strip() or "NaN"), "An input").values
     if values.size != 1:
         raise NndeskError(f"An input is one number, not {text.strip()}.")
     return float(values[0, 0])

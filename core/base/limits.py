@@ -1,5 +1,7 @@
 """Sizes past which input is refused before memory is taken. docs/files.md lists them."""
 
+from contextvars import ContextVar
+
 from nndesk.core.base.errors import NndeskError
 
 # Data
@@ -12,6 +14,7 @@ DEPTH = 150  # of an expression, so that whatever walks its tree may recurse
 TOKENS = 500_000  # a run of plain numbers counts as one
 CELL_ARRAY = 2_000_000  # its cells, each of which is an object
 MULTIPLICATIONS = 10**11  # in one matrix product or power: some seconds
+FIELD_CELLS = 1_000_000  # in a field that takes a few numbers, and is read at each key
 TRANSFER_CHARACTERS = 500
 WEIGHT_CHARACTERS = 200_000  # of a pasted table
 LIST_ITEMS = 20_000  # of one parameter, such as delays
@@ -45,11 +48,13 @@ DOCUMENT_BYTES = 250_000_000  # of a project's JSON, which takes many times that
 LARGE_ZIP = 50_000_000  # bytes, unpacked
 PACKING = 200  # how many times its own size a large zip may unpack to
 
+fewer_cells = ContextVar[int | None]("fewer_cells", default=None)  # than CELLS, for the moment
+
 
 def check_cells(cells: float, what: str) -> None:
     """Refuse `what`, such as "This range", if it would hold too many numbers."""
-    if cells > CELLS:
-        raise NndeskError(f"{what} would hold {cells:.3g} numbers; the limit is {CELLS:,}.")
+    if cells > (most := fewer_cells.get() or CELLS):
+        raise NndeskError(f"{what} would hold {cells:.3g} numbers; the limit is {most:,}.")
 
 
 def overpacked(unpacked: int, packed: int) -> str:

@@ -118,6 +118,7 @@ def _tools():
         "folds": lambda: nn.study(P, T, folds=huge),
         "sweep": lambda: nn.study(P, T, {"hidden": range(1, huge)}),
         "typed sweep": lambda: nn.study(P, T, {"hidden": "1:1e12"}),
+        "long sweep": lambda: nn.study(P, T, {"hidden": "1:1e8"}),
         "cities": lambda: nn.tour(huge),
         "functions": lambda: nn.count_separable(huge),
         "truth table": lambda: nn.truth_table(nn.newp(ranges=[[0, 1]] * 60, neurons=1)),

@@ -13,7 +13,7 @@ from nndesk.core.base.errors import NndeskError, suggestion
 from nndesk.core.base.model import Model
 from nndesk.core.base.params import Param, Settings
 from nndesk.core.data.classes import classes_of
-from nndesk.core.data.expressions import evaluate
+from nndesk.core.data.expressions import evaluate_field
 from nndesk.core.data.values import Data
 from nndesk.core.models.model_type import RECIPES, Examples
 from nndesk.core.models.origin import Call, construction
@@ -162,4 +162,4 @@ def _typed_values(spec: Param, text: str) -> Iterator[Any]:
         if spec.kind not in (int, float) or (spec.many and item.startswith("[")):
             yield item
         else:
-            yield from map(float, evaluate(item).values.ravel()[: limits.CANDIDATES + 1])
+            yield from map(float, evaluate_field(item).values.ravel()[: limits.CANDIDATES + 1])

@@ -41,6 +41,15 @@ def evaluate(text: str, variables: Variables | None = None, seed: int = 0) -> Da
     return run(read(text), variables, seed)
 
 
+def evaluate_field(text: str) -> Data:
+    """As `evaluate`, where only a few numbers make sense: a huge value is refused unmade."""
+    token = limits.fewer_cells.set(limits.FIELD_CELLS)
+    try:
+        return evaluate(text)
+    finally:
+        limits.fewer_cells.reset(token)
+
+
 def parse(text: str, variables: Variables | None = None, seed: int = 0) -> Matrix | Data:
     """Read a MATLAB expression: `[...]` gives a numpy array, and `{...}` a sequence.
 
