@@ -103,13 +103,15 @@ class NewDataPage(QWidget):
             **typed,
             "name": self.name_edit.text(),
             "tab": self.tabs.currentIndex(),
-            "cells": None if self.text.is_edited else cells,  # perhaps too many for the text
+            "cells": cells if cells.values.size and not self.text.is_edited else None,
+            "role": self._role.value if self._role_chosen else None,
+            "targets": self.targets_name_edit.text(),
             "points": (points.inputs, points.targets, points.names, points.off),
             "pixels": pixels,
         }
 
     def retype(self, draft: Boxes) -> None:
-        if draft["cells"]:
+        if draft["cells"]:  # perhaps too many for the text
             self._follow_grid(draft["cells"])
         else:
             self.text.retype(draft)
@@ -117,6 +119,9 @@ class NewDataPage(QWidget):
         self.pixel_editor.redraw(draft["pixels"])
         self.tabs.setCurrentIndex(draft["tab"])
         self.name_edit.setText(draft["name"])
+        self.targets_name_edit.setText(draft["targets"])
+        if draft["role"]:
+            self.role_buttons[Role(draft["role"])].click()
 
     def create_data(self) -> None:
         if not self.grid_editor.grid.finish_typing():
@@ -187,6 +192,10 @@ class NewDataPage(QWidget):
     def _painting(self) -> bool:
         return self.tabs.currentWidget() is self.pixel_editor
 
+    @property
+    def _role(self) -> Role:
+        return next(role for role, choice in self.role_buttons.items() if choice.isChecked())
+
     def _start_afresh(self) -> None:
         self._role_chosen = False
         self.text.offer_seed(unused_seed(self._workspace))
@@ -238,17 +247,16 @@ class NewDataPage(QWidget):
         return DataEntry(name, role, data, source, old.id if old else new_id())
 
     def _typed_entry(self) -> DataEntry:
-        role = next(role for role, choice in self.role_buttons.items() if choice.isChecked())
         if self._painting:
             if not any(drawing.lit.any() for drawing in self.pixel_editor.drawings):
                 raise NndeskError("Nothing is drawn yet. Click on the grid, or load images.")
-            return self._entry(self._names()[0], role, self.pixel_editor.data())
+            return self._entry(self._names()[0], self._role, self.pixel_editor.data())
         reading = self.text.read_now()
         if reading.problem:
             raise reading.problem
         if reading.data is None or not reading.data.values.size:
             raise NndeskError("The value is empty. Give some numbers, such as [0 1 -1; 2 3 1].")
-        return self._entry(self._names()[0], role, reading.data, self.text.source(reading))
+        return self._entry(self._names()[0], self._role, reading.data, self.text.source(reading))
 
     def _point_entries(self) -> list[DataEntry]:
         points = self.point_editor.points

@@ -1,6 +1,7 @@
 """A copy of unsaved work, for after a crash."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -13,13 +14,17 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from nndesk.app.widgets.tasks import explain
 from nndesk.core.analysis.study.fits import Fits
+from nndesk.core.base.errors import NndeskError
 from nndesk.core.formats.atomic import remove_drafts, replacing
+from nndesk.core.formats.codec import Encoder
 from nndesk.core.formats.journal import Journal
 from nndesk.core.formats.project import SUFFIX, Work, write_project
+from nndesk.core.workspace.unfinished import Unfinished
 
 DELAY_MILLISECONDS = 3000  # after a change
 PULSE_MILLISECONDS = 10_000  # for runs and typing, which change nothing until they end
 NOTE, JOURNAL = ".json", ".fits"
+PARTIAL = "Autosave has your data and networks, but not all the work that is under way."
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,12 @@ def forget(path: Path) -> None:
             each.unlink()
 
 
+def _can_be_stored(piece: Unfinished) -> bool:
+    with suppress(Exception):
+        return bool(Encoder().encode(piece))
+    return False
+
+
 def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # a lock lasts for as long as its process lives
@@ -74,7 +85,7 @@ class Autosave(QObject):
         self._lock, self._unsaved = _lock_for(self.path), unsaved
         self._kept: Unsaved | None = None  # what the file holds; only the writer sets it
         self._journal = Journal(self.path.with_suffix(JOURNAL))
-        self._failing = False
+        self._failing = self._partial = False
         self._writer = ThreadPoolExecutor(1)  # in order, so that no write outlasts a delete
         self._writing: Future[None] | None = None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
@@ -146,8 +157,27 @@ class Autosave(QObject):
         if kept_note and kept_note.origin != note.origin:  # no copy is ever of another's file
             self.path.with_suffix(NOTE).unlink(missing_ok=True)
         if work != kept_work:
-            write_project(self.path, work.entries, unfinished=work.unfinished)
+            self._write_most(work)
         if note != kept_note:
             with replacing(self.path.with_suffix(NOTE)) as stream:
                 stream.write(json.dumps(asdict(note)).encode())
+        self._kept = unsaved  # a journal that fails is no reason to write all that again
         self._journal.keep(fits)
+
+    def _write_most(self, work: Work) -> None:
+        """Unfinished work that is faulty, or too large, must not cost the rest its copy."""
+        try:
+            write_project(self.path, work.entries, unfinished=work.unfinished)
+            self._partial = False
+        except Exception as problem:
+            if not work.unfinished:
+                raise
+            try:
+                sound = tuple(filter(_can_be_stored, work.unfinished))
+                write_project(self.path, work.entries, unfinished=sound)
+            except (NndeskError, MemoryError):
+                write_project(self.path, work.entries)
+            if not self._partial:
+                logging.getLogger("nndesk").error("Unfinished work was left out", exc_info=problem)
+                self.failed.emit(PARTIAL)
+            self._partial = True

@@ -1,5 +1,6 @@
 """The tabs beside the lists: the start page, and each opened entry."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
@@ -136,18 +137,20 @@ class Tabs(QTabWidget):
         """Whether any network has a run open."""
         return any(getattr(view, "training", False) for view in self._views.values())
 
-    def work_in_progress(self) -> tuple[Work, dict[str, Fits]]:
+    def work_in_progress(self, dialog: QWidget | None) -> tuple[Work, dict[str, Fits]]:
         """Return the entries as if every run were stopped now, what else is open, and its fits."""
         reached, unfinished, fits = {}, list[Unfinished](), dict[str, Fits]()
-        for key, view in self._views.items():
-            if getattr(view, "training", False):
-                reached[key] = cast("NetworkView", view).session.so_far()
-            if draft := cast("DataView | NetworkView", view).draft:
-                unfinished.append(Draft(key, draft))
-        for page in self._pages.values():
-            if work := getattr(page, "unfinished", None):
-                unfinished.append(work)
-                fits |= getattr(page, "fits", {})
+        for key, view in [*self._views.items(), *self._pages.items(), ("", dialog)]:
+            try:
+                if getattr(view, "training", False):
+                    reached[key] = cast("NetworkView", view).session.so_far()
+                if draft := getattr(view, "draft", None):
+                    unfinished.append(Draft(key, draft))
+                if work := getattr(view, "unfinished", None):
+                    unfinished.append(work)
+                    fits |= getattr(view, "fits", {})
+            except Exception:  # a fault in one tab must not cost the others their copy
+                logging.getLogger("nndesk").exception("Unfinished work was left out")
         entries = tuple(reached.get(each.id, each) for each in self._workspace.contents)
         return Work(entries, tuple(unfinished)), fits
 

@@ -1,5 +1,6 @@
 """The Network/Data Manager."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -29,7 +30,7 @@ from nndesk.app.widgets.remembered import Splitter
 from nndesk.app.widgets.tab_order import move_focus
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.analysis.study.fits import Fits
-from nndesk.core.base.errors import listing
+from nndesk.core.base.errors import count, listing
 from nndesk.core.formats.files import read_entries
 from nndesk.core.formats.fis import FIS, is_fis
 from nndesk.core.formats.journal import read_journal
@@ -39,12 +40,13 @@ from nndesk.core.workspace.entries import ModelEntry, Role
 from nndesk.core.workspace.examples import EXAMPLES
 from nndesk.core.workspace.lessons.lesson import LESSON, read_lesson
 from nndesk.core.workspace.lessons.setting_up import set_up
-from nndesk.core.workspace.unfinished import Draft
+from nndesk.core.workspace.unfinished import Draft, Unfinished
 from nndesk.core.workspace.workspace import Contents, Workspace
 
 if TYPE_CHECKING:
     from nndesk.app.manager.create_dialog import CreateDialog
     from nndesk.app.tools.adaptive_filter import AdaptiveFilter
+    from nndesk.app.tools.tour import TravellingSalesman
 
 QUICK_BYTES = 4_000_000  # a larger project is read on a thread
 TITLE = "Network/Data Manager"
@@ -280,10 +282,7 @@ class ManagerWindow(QMainWindow):
         self.start.show_recent(self.document.recent)
 
     def _in_progress(self) -> tuple[Work, dict[str, Fits]]:
-        work, fits = self.tabs.work_in_progress()
-        if "creator" in vars(self) and (draft := self.creator.draft):
-            work = Work(work.entries, (*work.unfinished, Draft("", draft)))
-        return work, fits
+        return self.tabs.work_in_progress(vars(self).get("creator"))
 
     def _offer_recovery(self) -> None:
         for path in self.document.autosave.orphans()[:1]:
@@ -296,18 +295,31 @@ class ManagerWindow(QMainWindow):
             )
 
     def _recover(self, path: Path) -> None:
-        (entries, unfinished), note = read_work(path), note_of(path)
+        (entries, unfinished, lost), note = read_work(path), note_of(path)
         fits = read_journal(path.with_suffix(JOURNAL))
         if self._may_replace():
             origin = Path(note.origin) if note.origin else None
             self._become(origin, entries, note.fingerprint, saved=False)
             for work in unfinished:
-                if isinstance(work, Draft) and not work.entry:
-                    self.creator.retype(work.boxes)
-                else:
-                    self.tabs.recover(work, fits)
+                try:
+                    self._reopen(work, fits)
+                except Exception:  # the other pieces are still worth having
+                    logging.getLogger("nndesk").exception("Unfinished work was left out")
+                    lost += 1
             self.document.autosave.adopt(path)
+            if lost:
+                what = f"{count(lost, 'piece')} of unfinished work could not be restored"
+                self.notice.complain(f"All data and networks are back, but {what}.")
         self._offer_recovery()
+
+    def _reopen(self, work: Unfinished, fits: dict[str, Fits]) -> None:
+        if isinstance(work, Draft) and work.entry in TOOLS:
+            self.open_tool(work.entry)
+            cast("TravellingSalesman", self.tabs.currentWidget()).retype(work.boxes)
+        elif isinstance(work, Draft) and not work.entry:
+            self.creator.retype(work.boxes)
+        else:
+            self.tabs.recover(work, fits)
 
     def _forget(self, path: Path) -> None:
         forget(path)

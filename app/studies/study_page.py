@@ -47,7 +47,9 @@ class StudyPage(QWidget):
         self.winner: Winner | None = None
         self._adopted, self._started, self._seconds = "", 0.0, 0.0
         self._interrupted = False  # by a crash; its run waits for Continue
+        self._used: list[str] = []  # the ids of the data whose deletion stops the run
         self._tasks, self._planner = TaskRunner(self), TaskRunner(self)
+        self._checker = TaskRunner(self)  # not the planner, which every change starts anew
         self._heartbeat, self._timer = Heartbeat(self), QTimer(self, interval=FRAME_MILLISECONDS)
 
         self.form, self.message = StudyForm(workspace, entry), Message()
@@ -131,6 +133,7 @@ class StudyPage(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._abandon()
         self._planner.cancel()
+        self._checker.cancel()
 
     # Before
 
@@ -150,16 +153,14 @@ class StudyPage(QWidget):
             )
 
     def _follow_workspace(self) -> None:
-        if self.busy and self.run:
-            used = self.run.order.inputs, self.run.order.targets
-            if not all(self._workspace.get(each.id) for each in used):
-                self.run.stop()
+        if self.busy and self.run and not all(map(self._workspace.get, self._used)):
+            self.run.stop()
         self._show_state()
 
     # Meanwhile
 
     def _start(self) -> None:
-        if not self.form.commit():
+        if not self.form.commit() or (self._interrupted and not self.confirm_close()):
             return
         try:
             self._begin(self.form.order(self._entry))
@@ -174,7 +175,7 @@ class StudyPage(QWidget):
             self._prepare(order, {})
             self._work()
 
-        self._planner.start(lambda: order.prepare().plan, checked, self.message.complain)
+        self._checker.start(lambda: order.prepare().plan, checked, self.message.complain)
 
     def _prepare(self, order: Order, fits: Fits) -> None:
         self.run, self.winner = StudyRun(order, fits, self._heartbeat.give_way), None
@@ -183,7 +184,9 @@ class StudyPage(QWidget):
 
     def _work(self) -> None:
         assert self.run is not None
-        self._interrupted = False
+        self._checker.cancel()
+        self._interrupted, order = False, self.run.order
+        self._used = [*filter(self._workspace.get, (order.inputs.id, order.targets.id))]
         self._tasks.start(self.run.work, self._conclude, self._fail)
         self._show_state()
         self._show_progress()

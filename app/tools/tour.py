@@ -20,6 +20,7 @@ from nndesk.core.base.variables import Variable
 from nndesk.core.data.points import Points
 from nndesk.core.data.values import Data
 from nndesk.core.workspace.entries import DataEntry, Role
+from nndesk.core.workspace.unfinished import Boxes
 from nndesk.core.workspace.workspace import Workspace
 
 FIRST_CITIES, FRAME_MS = 10, 30
@@ -91,9 +92,22 @@ class TravellingSalesman(QWidget):
     def busy(self) -> bool:
         return self._searcher.busy or self._tracer.busy
 
+    @property
+    def draft(self) -> Boxes:
+        """Cities that were placed by hand."""
+        cities = self.points.inputs
+        by_hand = cities is not self._scattered and cities.samples
+        return {"cities": cities, "settings": self._settings.values()} if by_hand else {}
+
+    def retype(self, draft: Boxes) -> None:
+        self._settings = TourSettings.pick(draft["settings"])
+        self._place(draft["cities"].values)
+        self.map.fit()
+
     def _scatter(self) -> None:
         cities = max(self.points.inputs.samples, FIRST_CITIES)
         self._place(self._layouts.uniform(0, 100, (2, cities)).round())
+        self._scattered = self.points.inputs
         self.map.fit()
 
     def _place(self, cities: np.ndarray) -> None:

@@ -103,15 +103,21 @@ class Decoder:
         self._pools = pools
         self._objects: list[Any] = []
         for stored in objects:
-            items = {name: self.decode(item) for name, item in dict(stored["fields"]).items()}
-            self._objects.append(items if stored["type"] == "map" else _make(stored["type"], items))
+            try:
+                items = {name: self.decode(item) for name, item in dict(stored["fields"]).items()}
+                made = items if stored["type"] == "map" else _make(stored["type"], items)
+            except Exception as problem:  # it spoils only what refers to it
+                made = problem
+            self._objects.append(made)
 
     def decode(self, value: Any) -> Any:
         match value:
             case list():
                 return tuple(self.decode(item) for item in value)
             case {"object": index}:
-                return self._objects[index]
+                if isinstance(made := self._objects[index], Exception):
+                    raise made.with_traceback(None)
+                return made
             case {"pool": pool, "start": start, "shape": shape}:
                 if min([start, *shape]) < 0 or max(shape, default=0) > limits.UNPACKED_BYTES // 8:
                     raise ValueError("an array has an impossible size")

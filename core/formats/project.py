@@ -6,6 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,6 +48,7 @@ class ChangedElsewhere(NndeskError):
 class Work(NamedTuple):
     entries: Contents
     unfinished: tuple[Unfinished, ...]
+    unreadable: int = 0  # more pieces of unfinished work, which never cost the entries
 
 
 def write_project(
@@ -163,16 +165,19 @@ def _too_new(document: dict[str, Any]) -> str:
 def _work(archive: zipfile.ZipFile, document: dict[str, Any]) -> Work:
     pools = {pool: _array(_member(archive, f"{pool}.npy"), dtype) for pool, dtype in POOLS.items()}
     decoder = Decoder(document["objects"], pools)
-    entries, unfinished = map(decoder.decode, (document["entries"], document.get("unfinished", [])))
-    if not all(isinstance(each, Unfinished) for each in unfinished):
-        raise TypeError("it lists unfinished work of an unknown kind")
+    entries, listed = decoder.decode(document["entries"]), document.get("unfinished", [])
+    unfinished = []
+    for stored in listed:
+        with suppress(NndeskError, *_DAMAGE):
+            if isinstance(piece := decoder.decode(stored), Unfinished):
+                unfinished.append(piece)
     if not all(isinstance(entry, Content) for entry in entries):
         raise TypeError("it lists something that is neither data nor a network")
     if len({e.id for e in entries}) < len(entries) or len({e.name for e in entries}) < len(entries):
         raise ValueError("two of its entries have one name")
     for entry in Workspace(entries).entries:
         Workspace().check_name(entry.name)
-    return Work(tuple(entries), tuple(unfinished))
+    return Work(tuple(entries), tuple(unfinished), len(listed) - len(unfinished))
 
 
 def _array(content: bytes, dtype: np.dtype) -> np.ndarray:

@@ -17,7 +17,7 @@ Boxes = Mapping[str, Any]  # what was typed or drawn, by where: texts, `Data`, a
 @storable("draft")
 @dataclass(frozen=True)
 class Draft:
-    entry: str  # the id of the one whose tab it is in; empty for the New dialog
+    entry: str  # the id of the one whose tab it is in, or a tool's title; empty for the New dialog
     boxes: Boxes
 
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -8,9 +9,11 @@ import pytest
 import nndesk.core as nn
 from nndesk.app.manager import autosave, document
 from nndesk.core.analysis.study import fits, search, workers
+from nndesk.core.base import limits
 from nndesk.core.formats.project import read_project
 from nndesk.core.workspace.actions import change_settings
 from nndesk.core.workspace.entries import DataEntry, ModelEntry, Role
+from nndesk.core.workspace.unfinished import OpenStudy
 
 ENDLESS = {"train_fcn": "traingd", "epochs": 10**8, "min_grad": 0, "max_fail": 0, "goal": 0}
 
@@ -151,6 +154,7 @@ def test_a_study_goes_on_from_its_last_fit_and_finds_the_same(user, monkeypatch,
         user.type(page.form.sweep.rows[0].values, "1, 3")
     user.fill(page.form.validation, folds=4, workers=1)
     user.click(page.start_button)
+    user.window.workspace.changed.fire()  # as when a run ends while the study is checked
     user.wait(lambda: page.run and len(page.run.fits) == 20)
     crash_and_recover(user)
     disk.set()
@@ -185,6 +189,67 @@ def test_a_comparison_is_recovered_as_if_stopped(user):
     assert "Recovered as it was" in records["traingd"].summary
     assert all(np.array_equal(records[name].perf, each.perf) for name, each in ended.items())
     assert user.view.standings.isVisible() and user.view.race_button.isEnabled()
+
+
+@pytest.mark.parametrize("fault", ["taking", "writing", "reading", "restoring", "size"])
+def test_a_faulty_piece_costs_only_itself(user, monkeypatch, fault):
+    for name in "ab":
+        add(user.window, name)
+    bad, good = (user.window.tabs.open_entry(user.entry(name)) for name in "ab")
+    good.value_edit.setPlainText("[1 2")
+    drafts = {
+        "writing": {"text": object()},
+        "reading": {"text": nn.Data([[1.0, 2]], lengths=(3, -1))},
+        "restoring": {"text": "no seed"},
+        "size": {"text": "1 " * 10_000},
+    }
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 10_000)
+    usual = type(bad).draft.fget
+    draft = property(lambda view: drafts[fault] if view is bad else usual(view))
+    monkeypatch.setattr(type(bad), "draft", draft)
+    crash_and_recover(user)
+    assert user.entry("a") and user.entry("b") and not user.window.recovery.isVisible()
+    assert fault == "size" or user.view.value_edit.toPlainText() == "[1 2"
+    if fault in ("reading", "restoring"):
+        assert "1 piece of unfinished work" in user.window.notice.text.text()
+    elif fault != "taking":
+        user.wait(lambda: user.windows[0].notice.text.text() == autosave.PARTIAL)
+
+
+def test_cities_placed_by_hand_are_recovered(user):
+    user.window.open_tool("Travelling Salesman")
+    page = user.view
+    assert not page.draft
+    page.map.edited.emit(page.points.moved(0, 1.5, 2.5))
+    crash_and_recover(user)
+    np.testing.assert_array_equal(user.view.points.inputs.values, page.points.inputs.values)
+
+
+def test_new_comes_back_with_its_data_type_and_an_empty_text(user):
+    (creator := user.window.creator).show_page(page := creator.data)
+    page.pixel_editor.set_pixels(np.eye(7, 5, dtype=bool))
+    user.click(page.role_buttons[Role.TARGET])
+    crash_and_recover(user)
+    page = user.window.creator.data
+    assert page.role_buttons[Role.TARGET].isChecked() and not page.value_edit.toPlainText()
+
+
+def test_a_waiting_study_is_not_lost_to_a_new_one_or_to_old_deletions(user):
+    user.click(user.example("sine").study_buttons["Sweep"])
+    page, workspace = user.view, user.window.workspace
+    order = page.form.order(page.session.entry)
+    page.recover(
+        OpenStudy(None, replace(order, settings={**order.settings, "workers": 1}), None), {}
+    )
+    waiting = page.run
+    user.answer("Cancel")
+    user.click(page.start_button)
+    user.wait(lambda: not page._checker.busy)
+    assert page.run is waiting and page.continue_button.isVisible()
+    workspace.delete(order.inputs)
+    user.click(page.continue_button)
+    add(user.window, "other")
+    assert page.busy and not page.run.stopped
 
 
 def test_constant_editing_does_not_put_the_copy_off(user):

@@ -45,7 +45,7 @@ def document(path):
 def test_everything_comes_back_bit_for_bit(tmp_path):
     entries, unfinished = every_type.entries(), every_type.unfinished()
     write_project(path := tmp_path / "all.nndesk", entries, unfinished=unfinished)
-    again, still_open = read_work(path)
+    again, still_open, _ = read_work(path)
     assert bits(still_open) == bits(unfinished)
     for one, other in zip(entries, again, strict=True):
         assert bits(one) == bits(other), one.name
