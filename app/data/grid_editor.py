@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeySequence
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
 from nndesk.app.data.grid import CELL_LETTERS, QUICK_CELLS, ROOT, DataGrid, Index, SheetModel
@@ -21,6 +21,7 @@ from nndesk.core.data.values import Data
 LEAST = (20, 10)  # rows and columns on offer, however small the data
 SPARE = 3  # empty ones past its edge
 QUICK_COPY = 1_000_000  # numbers; more are copied on a thread
+_PASSIVE_KEYS = range(Qt.Key.Key_Home, Qt.Key.Key_ScrollLock)  # arrows and the like; modifiers
 
 
 class _TypingModel(SheetModel):
@@ -50,14 +51,33 @@ class EditableGrid(DataGrid):
         self._commands[QKeySequence.StandardKey.Backspace] = self.actions()[-1]
 
     def finish_typing(self) -> bool:
-        """Take in a cell that is still open. Return False if it was refused."""
+        """Take in a change or a cell that is still open. Return False if the cell was refused."""
+        self._finish_change()
         if self.state() != self.State.EditingState:
             return True
         self._message.say()
         self.setCurrentIndex(ROOT)
         return not self._message.is_error
 
+    def _finish_change(self) -> None:
+        """Edits follow one another, as on small data. The window is drawn, and input is queued."""
+        flag = QEventLoop.ProcessEventsFlag
+        while self._changing.busy:
+            QCoreApplication.processEvents(flag.ExcludeUserInputEvents | flag.WaitForMoreEvents)
+
+    def event(self, event: QEvent) -> bool:
+        """Every key comes here first, even one for the window's Undo or Save."""
+        released = event.type() == QEvent.Type.KeyRelease
+        if isinstance(event, QKeyEvent) and not released and event.key() not in _PASSIVE_KEYS:
+            self._finish_change()
+        return super().event(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._finish_change()
+        super().mouseDoubleClickEvent(event)
+
     def paste(self) -> None:
+        self._finish_change()
         rows, columns = self._selected() or (slice(0, 1), slice(0, 1))
         sheet, text = self.sheet, CopiedText()
         self._change(
@@ -88,6 +108,7 @@ class EditableGrid(DataGrid):
 
     def delete(self) -> None:
         """Remove whole rows or columns if they were picked by heading or come last; else blank."""
+        self._finish_change()
         if (area := self._selected()) is None:
             return
         sheet, extent = self.sheet, self._extent(self.sheet)
@@ -105,6 +126,7 @@ class EditableGrid(DataGrid):
         self._change(lambda: (sheet.without(axis, list(chosen)), ""), "Deleting…")
 
     def transpose(self) -> None:
+        self._finish_change()
         sheet = self.sheet
         self._change(lambda: (sheet.transposed(), ""), "Transposing…")
 

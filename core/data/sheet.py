@@ -130,7 +130,8 @@ class Sheet:
         cells = cells.T if self.samples_in_rows else cells
         stop = start + cells.shape[1]
         more = self._lacking(first + len(cells), stop)
-        data, values = self._spare.pop(more, None) or self._grown(*more)
+        spare = self._spare.pop(more, None)
+        data, values = spare or self._grown(*more)
         grown = Sheet(data)
         if cells.dtype == float and not self.has_text and not texts:
             values[first : first + len(cells), start:stop] = cells

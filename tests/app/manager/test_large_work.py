@@ -4,7 +4,7 @@ from threading import Thread
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -25,6 +25,13 @@ def view(user, monkeypatch):
         monkeypatch.setattr(module, "QUICK_CELLS", 2)
     user.window.workspace.put("Add", entry := DataEntry("p", Role.INPUT, TABLE))
     return user.window.tabs.open_entry(entry)
+
+
+def delete_first_row(grid):
+    """`selectRow` would heed any modifier that an earlier test has left down."""
+    flag, corner = QItemSelectionModel.SelectionFlag, grid.model().index(0, 0)
+    grid.selectionModel().setCurrentIndex(corner, flag.ClearAndSelect | flag.Rows)
+    grid.delete()
 
 
 def test_a_large_table_is_copied_and_pasted_back_whole(user, view):
@@ -63,11 +70,39 @@ def test_a_typed_cell_goes_into_a_copy_that_was_made_meanwhile(user, view, monke
     assert ready.values[0, row] == 7 and ready.samples == max(4, row + 1)
     assert np.isnan(TABLE.values[0, 1]) and not ready.values.flags.writeable
 
-    view.grid.selectRow(0)
-    view.grid.delete()
+    delete_first_row(view.grid)
     assert view.message.text() == "Deleting…"
     user.wait(lambda: user.entry("p").data is not ready)
     np.testing.assert_array_equal(user.entry("p").data.values, ready.values[:, 1:])
+
+
+@pytest.mark.parametrize(
+    ("then", "left"),
+    [
+        ("delete", [3, 4]),
+        ("type", [78, 3, 4]),
+        ("undo", [1.5, np.nan, 3, 4]),
+        ("close", [np.nan, 3, 4]),
+    ],
+)
+def test_what_follows_a_change_waits_for_it(user, view, monkeypatch, then, left):
+    monkeypatch.setattr(grid_editor, "QUICK_COPY", 2)
+    view.grid.setFocus()
+    user.wait(view.grid.hasFocus)
+    delete_first_row(view.grid)
+    if then == "delete":
+        view.grid.delete()
+    elif then == "type":
+        QTest.keyClick(view.grid, Qt.Key.Key_7)
+        user.wait(lambda: not view.grid._changing.busy)
+        QTest.keyClicks(view.grid.focusWidget(), "8\r")
+        user.wait(lambda: view.grid.state() != view.grid.State.EditingState)
+    elif then == "undo":
+        user.press(view.grid, "Z", control=True)
+    else:
+        user.window.tabs.close_view(view)
+    user.wait(lambda: then == "close" or not view.grid._changing.busy)
+    np.testing.assert_array_equal(user.entry("p").data.values[0], left)
 
 
 @pytest.mark.parametrize("answer", [None, "Cancel"])
