@@ -200,6 +200,7 @@ class NewNetworkPage(QWidget):
 
     def _choose_type(self) -> None:
         self._type_chosen = True
+        self._restore_defaults(keep=("seed", "like_matlab"))  # first: each pick shows the form
         if not self._recipe.needs_inputs:
             self.inputs.pick("")
             self.targets.pick("")
@@ -212,7 +213,6 @@ class NewNetworkPage(QWidget):
             and p.rows != t.rows
         ):
             self.targets.pick("")  # neither the classes of these inputs nor patterns for them
-        self._restore_defaults(keep=("seed", "like_matlab"))
 
     def _restore_defaults(self, keep: tuple[str, ...] = ()) -> None:
         self._keywords = {name: value for name, value in self._keywords.items() if name in keep}

@@ -22,7 +22,13 @@ def runs_behind(entry: ModelEntry) -> list[RunEntry]:
         # A design that was merely repeated owes nothing to the one before.
         if not runs or runs[0].record.num_epochs or runs[0].record.settings != run.record.settings:
             runs.insert(0, run)
-    return runs or list(filter(None, [entry.standing_run]))  # it may have kept epoch 0
+    runs = runs or list(filter(None, [entry.standing_run]))  # it may have kept epoch 0
+    return [run for run in runs if _ends(run.record.frames[0].model) == _ends(entry.model)]
+
+
+def _ends(model: Model) -> tuple[int, int]:
+    """An input or an output can be added without a change of weights."""
+    return len(model.input_ranges), model.output_size
 
 
 def frame_with(record: Record, model: Model) -> Frame | None:

@@ -345,3 +345,11 @@ def test_a_matrix_becomes_a_sequence_on_request(user):
 def test_a_circuit_asks_for_no_data(user):
     user.click(user.window.start.lessons["logic"])
     assert "needs no data" in user.view.monitor.verdict.text()
+
+
+def test_a_type_without_inputs_drops_the_settings_of_the_last(user):
+    user.example("sine")
+    page = user.new("Network")
+    user.fill(page.form, scaling="processpca")
+    user.choose(page.type, "mcculloch_pitts")
+    assert page.inputs.entry is None and "scaling" not in page._keywords
