@@ -10,6 +10,7 @@ import gc
 import logging
 import os
 import re
+import shutil
 import sys
 import tempfile
 import threading
@@ -29,14 +30,18 @@ from walk_files import Files, confine
 from walk_moves import MATRICES, moves_of, name_of
 
 from nndesk.app.manager.window import ManagerWindow
+from nndesk.app.studies import FIND_BEST, SWEEP
 from nndesk.app.widgets import theme
 from nndesk.app.widgets.tasks import run_until_quit, share_time_with_workers
+from nndesk.core.network.network import Network
 from nndesk.core.workspace.examples import EXAMPLES
+from nndesk.core.workspace.unfinished import Draft
 
 HANG = 120  # seconds without an answer from the window
 HARMLESS = ("This plugin does not support", "Populating font", "XDG_RUNTIME_DIR", "Mouse event")
 OFF_LIMITS = re.compile("scheduler|workers", re.I)  # they reach the network, or start processes
 CROWDED = 6  # tabs
+CRASHES = 0.005, 0.08  # of the steps: without unfinished work, and with some
 DWELLING = 1, 5, 40  # in turn, how much the page in view is preferred; editors lie deep
 Button = QMessageBox.StandardButton
 
@@ -121,6 +126,8 @@ class Walk:
         ends = self.taken > self.actions or (self.faults.kinds and not self.keep_going)
         if ends and self._depth == 1:
             self._quit()
+        elif self.window.isVisible() and self._depth == 1 and self._crashes():
+            self._crash_and_recover()
         elif self.window.isVisible():
             self._act()
         else:
@@ -182,6 +189,7 @@ class Walk:
             for name, card in self.window.start.examples.items():
                 yield 0.1, f"example {name}", card.click
             yield 0.5, "begin two long runs", self._two_runs
+            yield 10, "begin a study or a race", self._study_or_race
             if len(pages := self._pages()) > CROWDED:
                 page = self.draw.choice(pages)
                 yield 300, "close some tab", partial(self.window.tabs.close_view, page)
@@ -219,6 +227,55 @@ class Walk:
             if self.draw.random() < 0.5:
                 view.session.trainer.pause()
 
+    def _study_or_race(self):
+        if not (models := self.window.workspace.models()):
+            return
+        tabs, entry = self.window.tabs, self.draw.choice(models)
+        yield f"{(kind := self.draw.choice([FIND_BEST, SWEEP, 'race']))} on {entry.name}"
+        if kind != "race":
+            tabs.open_study(kind, entry)
+            tabs.currentWidget().form._values["workers"] = 1
+            tabs.currentWidget().start_button.click()
+        elif isinstance(entry.model, Network):
+            tabs.open_entry(entry).compare_wanted.emit()
+            tabs.currentWidget().race_button.click()
+        self._linger()
+
+    def _crashes(self):
+        return self._pauses.random() < CRASHES[bool(self.window._in_progress()[0].unfinished)]
+
+    def _crash_and_recover(self):
+        """Leave the copy as a killed process does. The next window must get all of it back."""
+        old, kept = self.window, self.window.document.autosave
+        if QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            return
+        kept._writer.submit(tuple).result()
+        kept.write_now()
+        kept._writer.submit(tuple).result()
+        assert not (kept._failing or kept._partial), "The copy was not written whole."
+        if not kept._kept:
+            return
+        work = kept._kept.work
+        print(
+            self.taken,
+            "crash and recover",
+            *(type(e).__name__ for e in work.unfinished),
+            flush=True,
+        )
+        self.seen.update(f"recovered {type(each).__name__}" for each in (work, *work.unfinished))
+        for path in self.home.glob(f"recovery/{kept.path.stem}.[!l]*"):
+            shutil.copy(path, path.with_stem("left"))
+        old.tabs.close_all()
+        kept.close()
+        old.hide()
+        old.deleteLater()
+        self.window = _opened(self.home)
+        self.window.recovery.buttons["Recover"].click()
+        assert not self.window.notice.isVisible(), self.window.notice.text.text()
+        before, after = _outline(work), _outline(self.window._in_progress()[0])
+        assert before == after, f"{before} came back as {after}"
+        assert self.window._in_progress() == self.window._in_progress(), "It would be rewritten."
+
     def _quit(self):
         """Leave as the product does, with runs under way."""
         self.taken = self.actions + 1
@@ -237,6 +294,12 @@ def _opened(home):
     window.resize(1366, 730)
     window.show()
     return window
+
+
+def _outline(work):
+    """What must come back, in a form that can be compared."""
+    unfinished = (each if isinstance(each, Draft) else type(each) for each in work.unfinished)
+    return [each.name for each in work.entries], sorted(map(repr, unfinished))
 
 
 def _do(action):
