@@ -174,6 +174,7 @@ class WeightsTab(QWidget):
 
     def retype(self, drafts: dict[str, str]) -> None:
         self.drafts = dict(drafts)
+        self.part.choose([*drafts][-1])
         self._show_afresh()
 
     def _refresh(self) -> None:
@@ -190,8 +191,13 @@ class WeightsTab(QWidget):
             self.part.itemData(k) for k in range(self.part.count())
         ]:
             self.part.offer({name: f"{name}  {text}" for name, text in parts.items()})
-        name = self.part.currentData()
-        if self._shown[0] != name or self._shown[1] is not network.weights:
+        self.setEnabled(bool(parts))
+        if not (name := self.part.currentData()):
+            self.about.setText("This network has no weights or biases yet.")
+            self._shown = ("", None)
+            with QSignalBlocker(self.text):
+                self.text.clear()
+        elif self._shown[0] != name or self._shown[1] is not network.weights:
             self._shown = name, network.weights
             self.about.setText(self._describe(shown, name, is_folded))
             values, drafts = shown[name], {} if is_folded else self.drafts

@@ -106,6 +106,7 @@ def test_half_typed_rules_are_recovered(user):
 def test_typed_values_and_weights_are_recovered(user):
     view = user.example("xor")
     view.show_tab("View/Edit Weights")
+    user.choose(view.weights.part, view.weights.part.itemData(1))
     view.weights.text.setPlainText("[1 2; 3")
     user.window.tabs.open_entry(user.entry("xor_inputs")).value_edit.setPlainText("[0 0 1 1; 0 1")
     crash_and_recover(user)

@@ -5,8 +5,9 @@ from run_script import repeated
 
 import nndesk.core as nn
 from nndesk.app.network.separability import SeparabilityDialog
+from nndesk.core.network.editing import disconnect, set_layer
 from nndesk.core.training.plan import objection_to
-from nndesk.core.workspace.entries import Role
+from nndesk.core.workspace.entries import ModelEntry, Role
 from nndesk.core.workspace.examples import EXAMPLES
 
 
@@ -353,3 +354,11 @@ def test_a_type_without_inputs_drops_the_settings_of_the_last(user):
     user.fill(page.form, scaling="processpca")
     user.choose(page.type, "mcculloch_pitts")
     assert page.inputs.entry is None and "scaling" not in page._keywords
+
+
+def test_a_network_without_weights_says_so(user):
+    net = disconnect(set_layer(nn.newp([[0, 1]], neurons=1), 1, bias=False), "in1", 1)
+    user.window.workspace.put("Add", entry := ModelEntry("bare", net))
+    user.window.tabs.open_entry(entry).show_tab("View/Edit Weights")
+    assert "no weights" in user.view.weights.about.text()
+    assert not user.view.weights.set_button.isEnabled()
