@@ -160,6 +160,8 @@ def importance_of(
     """The spread is over `restarts`, which include the model itself if it is one of them."""
     if not scene.model.takes_targets:
         raise NndeskError("Importance needs a model that learns from targets.")
+    if not input_columns(scene):
+        raise NndeskError("This network has no inputs to rank. Open its loop first.")
     rankings, refused, samples = {}, {}, ""
     for method in methods:
         try:

@@ -188,3 +188,9 @@ def test_a_handful_of_held_out_samples_is_not_shuffled_alone():
     p = np.random.default_rng(0).uniform(size=(2, 27))
     net, record = nn.train(nn.newff(p, p[0], hidden=1), p, p[0], epochs=3)
     assert "the 27 samples, as too few were held out" in nn.importance(net, p, p[0], record).samples
+
+
+def test_a_closed_loop_without_inputs_is_refused():
+    scene = module.Scene(nn.closeloop(nn.narnet(nn.sequence(T))))
+    with pytest.raises(nn.NndeskError, match="no inputs"):
+        module.importance_of(scene)
