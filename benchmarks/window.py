@@ -208,6 +208,11 @@ def large_table(window, folder, clock):
         return window.document.autosave.path.exists()
 
     window.new_project()
+    for encoding, sign in [("utf-8-sig", ""), ("utf-8", "ö"), ("cp1252", "ö"), ("utf-16", "")]:
+        text = table.read_text("utf-8-sig").replace("north", f"n{sign}rth")
+        (other := folder / "other.csv").write_text(text, encoding)
+        timed(f"Preview {encoding}", partial(window.open_path, other))
+        window.findChildren(ImportDialog)[-1].reject()
     timed("Preview", partial(window.open_path, table))
     timed("Import", window.findChildren(ImportDialog)[-1].import_button.click)
     timed("Autosave", window.document.autosave.write_now, until=autosaved)

@@ -57,8 +57,8 @@ class NewDataPage(QWidget):
     help = "typing-data.md"
     created = Signal(str)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._workspace = workspace
         self._role_chosen = False
         self._offered_name = ""

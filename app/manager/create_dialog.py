@@ -1,6 +1,6 @@
 """nntool's "Create Network or Data" window."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from nndesk.app.data.new_data import NewDataPage
 from nndesk.app.network.new_network import NewNetworkPage
@@ -17,11 +17,12 @@ class CreateDialog(Dialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Create Network or Data")
-        self.network = NewNetworkPage(workspace)
-        self.data = NewDataPage(workspace)
-        self.weights = PasteWeightsPage(workspace)
         self.tabs = QTabWidget()
-        self.setLayout(column(self.tabs))  # first, since each change of parent restyles the pages
+        self.setLayout(column(self.tabs))
+        stack = self.tabs.findChild(QStackedWidget)  # each change of parent would restyle them
+        self.data = NewDataPage(workspace, stack)
+        self.weights = PasteWeightsPage(workspace, stack)
+        self.network = NewNetworkPage(workspace, stack)  # last, as its thread slows this one
         self.tabs.addTab(self.network, "Network")
         self.tabs.addTab(self.data, "Data")
         self.tabs.addTab(self.weights, "Paste Weights")

@@ -54,8 +54,8 @@ class NewNetworkPage(QWidget):
 
     created = Signal(str)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._workspace, self._tasks = workspace, TaskRunner(self)
         self._keywords: dict[str, Any] = {}
         self._remedy: Settings = {}

@@ -75,8 +75,8 @@ class PasteWeightsPage(QWidget):
     help = "equation.md#pasting-a-papers-weights"
     created = Signal(str)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._workspace = workspace
         self._table: WeightTable | None = None
         self._network: Network | None = None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from importlib import import_module
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QScrollArea, QWidget
 
@@ -27,6 +27,7 @@ from nndesk.core.analysis.optimum import Optimum, why_not_optimise
 from nndesk.core.analysis.wording import DASH
 from nndesk.core.workspace.optimising import optimum_of, training_scene
 
+FIRST_PAINT_MILLISECONDS = 200
 HINT = "Choose a goal, then press Optimise. Empty bounds are the range of the training data."
 
 
@@ -76,7 +77,11 @@ class OptimumPage(QWidget):
         follow(session.workspace.changed, self, self._follow_deletion)
         self._refresh()
         # Loading it takes longer than a search, so that is done while the user types.
-        self._tasks.start(lambda: import_module("scipy.optimize"), lambda _: None, self._fail)
+        QTimer.singleShot(FIRST_PAINT_MILLISECONDS, self, self._load_the_solver)
+
+    def _load_the_solver(self) -> None:
+        if not self._tasks.busy:
+            self._tasks.start(lambda: import_module("scipy.optimize"), lambda _: None, self._fail)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._tasks.cancel()

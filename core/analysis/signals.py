@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from nndesk.core.base.arrays import Vector, frozen
+from nndesk.core.base.arrays import Matrix, Vector, frozen
 from nndesk.core.base.errors import NndeskError
 from nndesk.core.base.variables import Variable
 from nndesk.core.data.values import Data, DataLike, as_data
@@ -74,11 +75,18 @@ def in_time(signals: dict[str, Vector], rate: float) -> Curves:
 
 def in_frequency(signals: dict[str, Vector], rate: float) -> Curves:
     """Return each signal's power by frequency in dB, by Welch's method."""
-    from scipy.signal import welch
-
     rows = np.array(list(signals.values()))
     segment = min(max(rows.shape[1] // 4, 64), 8192, rows.shape[1])
-    x, powers = welch(rows, rate or 1, nperseg=segment, detrend=False, scaling="spectrum")
+    x, powers = np.arange(segment // 2 + 1) * float(rate or 1) / segment, _welch(rows, segment)
     levels = 10 * np.log10(np.maximum(powers, DEPTH * powers.max() or DEPTH))
     unit = "Hz" if rate else "cycles per step"
     return Curves(f"Frequency ({unit})", x, dict(zip(signals, levels, strict=True)))
+
+
+def _welch(rows: Matrix, segment: int) -> Matrix:
+    """Return each row's power by frequency. Loading scipy's own would take half a second."""
+    window = np.hanning(segment + 1)[:-1] if segment > 1 else np.ones(1)
+    pieces = sliding_window_view(rows, segment, axis=1)[:, :: segment - segment // 2]
+    powers: Matrix = np.square(abs(np.fft.rfft(pieces * window / window.sum()))).mean(axis=1)
+    powers[:, 1 : (segment + 1) // 2] *= 2  # for the negative frequencies
+    return powers

@@ -6,12 +6,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from functools import cache
 from itertools import chain, islice, takewhile
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 from threading import Thread
 from time import sleep
+
+import numpy as np
 
 from nndesk.core.analysis.study.fits import LONG_TURNS, Fitted, Job, Turns, fit
 from nndesk.core.base.errors import NndeskError
@@ -21,8 +25,30 @@ from nndesk.core.data.values import Data
 WORTH_PROCESSES = 0.5  # seconds of work, which is about what starting them takes
 BATCH = 0.02  # seconds: quicker fits travel together
 QUEUED = 3  # batches for each worker, so that none waits for this thread
+LARGE = 1_000_000  # numbers; more go to the workers through a file
 CONNECTING, IDLE = 10, 120  # seconds
 Done = tuple[Job, Fitted | None]
+
+_folders: set[Path] = set()  # of the studies that this worker has served
+
+
+class _Parcel:
+    """Data on its way to other processes.
+
+    Sending large values with each batch would copy them while the window's thread has to wait.
+    """
+
+    def __init__(self, data: Data, path: Path | None) -> None:
+        self._parts = {field.name: getattr(data, field.name) for field in fields(data)}
+        if path and data.values.size > LARGE:
+            with suppress(OSError):  # with no room there, they travel after all
+                np.save(path, data.values)
+                self._parts["values"] = path
+
+    def opened(self) -> Data:
+        if isinstance(values := self._parts["values"], Path):
+            (values := np.load(values)).flags.writeable = False
+        return Data(**self._parts | {"values": values})
 
 
 class Workers:
@@ -44,7 +70,7 @@ class Workers:
 
     def results(self, jobs: Iterable[Job], expected: int) -> Iterator[tuple[Job, Fitted]]:
         """Yield each of about `expected` jobs with its result, as they finish."""
-        with TemporaryDirectory(prefix="nndesk-") as folder:
+        with TemporaryDirectory(prefix="nndesk-", ignore_cleanup_errors=True) as folder:
             self._halted, self._sign = False, Path(folder, "stop")
             try:
                 for job, fitted in self._run(takewhile(self._goes_on, jobs), expected):
@@ -71,13 +97,17 @@ class Workers:
         """This thread is one of the workers, and hides the others' start; but not in a window."""
         helps = not (self._scheduler or self.window_turns)
         sent: dict[Future[list[Fitted | None]], list[Job]] = {}
+        parcels = [
+            _Parcel(data, None if self._scheduler else self._sign.with_name(f"{name}.npy"))
+            for name, data in [("p", self._p), ("t", self._t)]
+        ]
         with self._cluster() if self._scheduler else self._processes(self.count - helps) as others:
             while (batch := self._batch(jobs)) or sent:
                 full = len(sent) >= QUEUED * (self.count - helps)
                 if full and helps:
                     yield from zip(batch, _fits(batch, self._p, self._t, self._sign), strict=True)
                 elif batch:
-                    sent[others.submit(_fits, batch, self._p, self._t, self._sign)] = batch
+                    sent[others.submit(_sent_fits, batch, parcels, self._sign)] = batch
                 idle = not batch or (full and not helps)
                 for future in wait(sent, None if idle else 0, FIRST_COMPLETED).done:
                     yield from zip(sent.pop(future), future.result(), strict=True)
@@ -133,10 +163,18 @@ def _end_with_parent(parent: int) -> None:
     def watch() -> None:
         while os.getppid() == parent:
             sleep(1)
+        for folder in list(_folders):
+            rmtree(folder, ignore_errors=True)
         os._exit(1)
 
     if os.name == "posix":
         Thread(target=watch, daemon=True).start()
+
+
+def _sent_fits(batch: list[Job], parcels: list[_Parcel], sign: Path) -> list[Fitted | None]:
+    _folders.add(sign.parent)
+    p, t = (parcel.opened() for parcel in parcels)
+    return _fits(batch, p, t, sign)
 
 
 def _fits(batch: list[Job], p: Data, t: Data, sign: Path) -> list[Fitted | None]:

@@ -141,6 +141,7 @@ def test_a_network_of_ones_own_keeps_its_design_and_is_scaled_anew():
 def test_results_do_not_depend_on_the_workers(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(workers, "WORTH_PROCESSES", -1)
+    monkeypatch.setattr(workers, "LARGE", np.size(T))  # the inputs go through a file
 
     def found(**where):
         findings = nn.study(P, T, {"hidden": "2:3"}, **QUICK | {"restarts": 2} | where)
