@@ -1,15 +1,14 @@
-"""Time reading and writing a 100,000 x 50 table beside numpy, and the import dialog's stalls.
+"""Time reading and writing a 100,000 x 50 table beside numpy.
 
 python benchmarks/tables.py
 """
 
 import io
-import os
 import tempfile
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from time import perf_counter, process_time
+from time import process_time
 
 import numpy as np
 
@@ -55,42 +54,6 @@ def forms(numbers):
     yield "1% NA", text(np.where(chance < 0.01, np.inf, numbers)).replace("inf", "NA")
 
 
-def dialog_stalls(path):
-    """Yield the longest gap between turns of the event loop during each action."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from nndesk.app.data.import_dialog import ImportDialog
-    from nndesk.app.widgets import theme
-    from nndesk.app.widgets.tasks import share_time_with_workers
-    from nndesk.core.workspace.workspace import Workspace
-
-    app = QApplication([])
-    theme.apply(app, theme.LIGHT)
-    share_time_with_workers(app)
-    dialog = ImportDialog(Workspace(), path)
-    bar = dialog.preview.verticalScrollBar()
-    actions = {
-        "read": dialog.open,
-        "scroll": lambda: bar.setValue(bar.maximum()),
-        "select a column": lambda: dialog.preview.selectColumn(2),
-        "select all": dialog.preview.selectAll,
-        "change roles": dialog.role_buttons["input"].click,
-        "show all cells": lambda: dialog.tabs.setCurrentIndex(1),
-        "select all cells": dialog.cells.selectAll,
-        "import": dialog.import_button.click,
-    }
-    for name, action in actions.items():
-        ticks, loop = [perf_counter()], QEventLoop()
-        action()
-        while dialog.busy or len(ticks) < 20:
-            QTimer.singleShot(2, loop.quit)
-            loop.exec()
-            ticks.append(perf_counter())
-        yield name, np.diff(ticks).max()
-
-
 def workbook_times(path, numbers):
     """Return ours and that of pandas with the same parser."""
     import pandas as pd
@@ -114,8 +77,6 @@ def main():
         if find_spec("pandas"):
             ours, peer = workbook_times(Path(folder, "table.xlsx"), numbers[: ROWS // 5])
             print(f"read, a fifth as xlsx: {ours:.2f} s, {peer / ours:.1f} x as fast as pandas")
-        for name, stall in dialog_stalls(path):
-            print(f"dialog, {name}: longest stall {stall * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -204,6 +204,9 @@ def large_table(window, folder, clock):
         timed(f"Export {label}", *exporting(window, name, folder / f"exported{suffix}"))
         assert (folder / f"exported{suffix}").exists()
 
+    def dialog():
+        return window.findChildren(ImportDialog)[-1]
+
     def autosaved():
         return window.document.autosave.path.exists()
 
@@ -212,9 +215,9 @@ def large_table(window, folder, clock):
         text = table.read_text("utf-8-sig").replace("north", f"n{sign}rth")
         (other := folder / "other.csv").write_text(text, encoding)
         timed(f"Preview {encoding}", partial(window.open_path, other))
-        window.findChildren(ImportDialog)[-1].reject()
+        dialog().reject()
     timed("Preview", partial(window.open_path, table))
-    timed("Import", window.findChildren(ImportDialog)[-1].import_button.click)
+    timed("Import", dialog().import_button.click)
     timed("Autosave", window.document.autosave.write_now, until=autosaved)
     timed("Open the data", lambda: window.tabs.open_entry(workspace.entries[0]))
     timed("Scroll", *(partial(scrolled, k / 10) for k in range(11)))
@@ -228,7 +231,9 @@ def large_table(window, folder, clock):
     timed("Select all and copy", view().grid.selectAll, view().grid.copy)
     timed("Paste it all", view().grid.paste)
     timed("Preview the clipboard", commands.paste.trigger)
-    window.findChildren(ImportDialog)[-1].reject()
+    timed("Change roles", dialog().preview.selectAll, dialog().role_buttons["input"].click)
+    timed("Show all cells", partial(dialog().tabs.setCurrentIndex, 1), dialog().cells.selectAll)
+    dialog().reject()
     timed("Show it as text", lambda: view().tabs.setCurrentIndex(0))
     timed("Open New Network", window.create_something)
     timed("Create a network", window.creator.network.create_button.click, window.creator.close)
