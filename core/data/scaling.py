@@ -8,6 +8,7 @@ import numpy as np
 
 from nndesk.core.base.arrays import Indices, Matrix, Vector
 from nndesk.core.base.registry import Registry
+from nndesk.core.base.turns import give_way
 from nndesk.core.functions.transfer import Span
 
 SKEWED = 1.0  # the skewness from which a row counts as having a long tail
@@ -269,6 +270,7 @@ def _fit_tails(x: Matrix, wishes: Wishes) -> Stage | None:
     """The origin is the short end of a skewed row, and the scale that which leaves least skew."""
     found = []
     for row, values in enumerate(x[:, :: x.shape[1] // SKEW_SAMPLES + 1]):
+        give_way()
         levels = np.unique(known := values[np.isfinite(values)])
         if len(levels) > 3 and abs(skew := _skewness(known)) > SKEWED:
             origin, nearest = levels[:2] if skew > 0 else levels[:-3:-1]

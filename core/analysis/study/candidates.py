@@ -134,6 +134,8 @@ def swept(base: Candidate, sweep: Sweep, p: Data, t: Data) -> list[Candidate]:
 def _varied(base: Candidate, varied: Settings) -> Candidate:
     keywords = {**base.keywords, **varied}
     kind = keywords.pop("type", base.kind)
+    if "type" in varied and not RECIPES[kind].takes_targets:
+        raise NndeskError(f"A study needs types that learn from targets, and {kind} does not.")
     if (depth := keywords.pop("depth", None)) is not None:
         hidden = RECIPES[kind].params()["hidden"]
         keywords["hidden"] = hidden.check(keywords.get("hidden", hidden.default))[:1] * depth

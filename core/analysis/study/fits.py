@@ -1,7 +1,7 @@
 """One fit of a study: all that a worker does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 from time import perf_counter
@@ -37,7 +37,7 @@ class Job:
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    origin: Call  # with the model as it started
+    origin: Call  # with the model as it started; without the inputs and targets, which may be large
     model: Model
     record: Record
 
@@ -78,6 +78,7 @@ def fit(job: Job, p: Data, t: Data, stop_sign: Path, turns: Turns = LONG_TURNS) 
     record = run.record()
     validated = len(record.split.validation) > 0
     curve = record.vperf if validated else record.perf
+    origin = replace(origin, arguments=origin.arguments[:-2])
     trained = Trained(origin, run.model, record) if fold is None else None
     error, size = float(curve[record.best_epoch]), len(run.model.weights)
     return Fitted(perf_counter() - started, error, size, outputs, trained, validated=validated)

@@ -166,6 +166,7 @@ class Search(Study):
         jobs = [Job(member.candidate, 0, None) for member in option.members]
         members = [trained for _, trained in self._on_all_rows(jobs)]
         models = tuple(member.model for member in members)
-        calls = (Call("train", (replace(m.origin, result=None), self.p, self.t)) for m in members)
+        starts = (replace(self._origin(member), result=None) for member in members)
+        calls = (Call("train", (start, self.p, self.t)) for start in starts)
         model = average(models)
         return Call("average", (tuple(calls),), result=model), model, None, models

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -262,7 +262,10 @@ class Study:
         restarts = range(self.restarts(option.candidate))
         fits = self._on_all_rows([Job(option.candidate, restart, None) for restart in restarts])
         kept = fits[kept_restart({k: fitted.own_error for k, (fitted, _) in enumerate(fits)})][1]
-        return kept.origin, kept.model, kept.record, tuple(each.model for _, each in fits)
+        return self._origin(kept), kept.model, kept.record, tuple(each.model for _, each in fits)
+
+    def _origin(self, trained: Trained) -> Call:
+        return replace(trained.origin, arguments=(*trained.origin.arguments, self.p, self.t))
 
     def _on_all_rows(self, jobs: list[Job]) -> list[tuple[Fitted, Trained]]:
         found = dict(self.workers.results(jobs, len(jobs)))

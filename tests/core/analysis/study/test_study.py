@@ -157,6 +157,19 @@ def test_results_do_not_depend_on_the_workers(monkeypatch):
         assert found(workers=1) == found(workers=2) == found(scheduler=cluster.scheduler_address)
 
 
+def test_what_workers_train_brings_no_copy_of_the_data(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_PROCESSES", -1)
+    (study := prepared({"hidden": [2]})).run()
+    study.workers.count, study.workers.window_turns = 2, (1, tuple)
+    p, t = study.winner().origin.arguments
+    assert p is study.p and t is study.t
+
+
+def test_a_sweep_of_types_refuses_one_without_targets():
+    with pytest.raises(nn.NndeskError, match="newsom does not"):
+        nn.study(P, T, {"type": "newff, newsom"})
+
+
 def test_cancel_keeps_what_is_finished():
     study = prepared({"hidden": "1:9"})
     study.run(lambda: len(study.finished) == 2 and study.cancel())
