@@ -149,8 +149,8 @@ class Lists(QFrame):
 
     def rename_selected(self) -> None:
         for each in self.lists.values():
-            for item in each.selectedItems()[:1]:
-                each.editItem(item)
+            if each.selectedItems() and each.state() != each.State.EditingState:
+                each.editItem(each.selectedItems()[0])
 
     def _selected_in(self, chosen: EntryList) -> None:
         adding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier

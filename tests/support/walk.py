@@ -249,6 +249,8 @@ class Walk:
         old, kept = self.window, self.window.document.autosave
         if QApplication.activePopupWidget() or QApplication.activeModalWidget():
             return
+        if "creator" in vars(old) and old.creator.weights._typing.isActive():
+            return  # its text is not read yet, and would come back read
         kept._writer.submit(tuple).result()
         kept.write_now()
         kept._writer.submit(tuple).result()
