@@ -14,7 +14,7 @@ from nndesk.app.studies.study_results import StudyResults
 from nndesk.app.studies.study_run import StudyRun
 from nndesk.app.widgets.basics import Message, button, column, follow, holder, label, row, styled
 from nndesk.app.widgets.courtesy import Heartbeat
-from nndesk.app.widgets.forms import CONTROLS_WIDTH
+from nndesk.app.widgets.forms import CONTROLS_WIDTH, scrolling
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.analysis.study.findings import Findings
 from nndesk.core.analysis.study.fits import Fits
@@ -27,6 +27,7 @@ from nndesk.core.workspace.unfinished import OpenStudy
 from nndesk.core.workspace.workspace import Workspace
 
 FRAME_MILLISECONDS = 150
+LEAST_RESULTS_HEIGHT = 380  # in a lower window, they scroll
 WORTH_ASKING = 10  # seconds of work that closing would lose
 INTRODUCTION = (
     "Every candidate is trained several times, and judged on rows that it has not seen. The "
@@ -74,7 +75,8 @@ class StudyPage(QWidget):
         card.setLayout(column(top, self.progress, self.remarks, self.method, margin=10, spacing=4))
         self.results = StudyResults()
         (right := column(card, self.results)).setStretch(1, 1)
-        self.setLayout(row(controls, right, margin=10, spacing=10))
+        self.results.setMinimumHeight(LEAST_RESULTS_HEIGHT)
+        self.setLayout(row(controls, scrolling(right), margin=10, spacing=10))
 
         self._timer.timeout.connect(self._show_progress)
         self.form.changed.connect(self._plan)

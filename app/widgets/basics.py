@@ -22,7 +22,7 @@ from nndesk.core.base.events import Event
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 STRETCH = None  # in a row or column: take up the spare room
-LEAST_TOOL_WIDTH = 28  # in a crowded row, less would leave its icon no room
+LEAST_TOOL_SIZE = 28, 24  # in a crowded card, less would leave its icon no room
 
 
 def follow(event: Event, owner: QObject, listener: Callable[[], object]) -> None:
@@ -60,7 +60,7 @@ def tool_button(icon: str, name: str, clicked: Callable[[], object]) -> QToolBut
     made.setAccessibleName(name)
     made.clicked.connect(lambda: clicked())
     set_icon(made, icon)
-    made.setMinimumWidth(LEAST_TOOL_WIDTH)
+    made.setMinimumSize(*LEAST_TOOL_SIZE)
     return made
 
 

@@ -267,6 +267,7 @@ class Walk:
         self.seen.update(f"recovered {type(each).__name__}" for each in (work, *work.unfinished))
         for path in self.home.glob(f"recovery/{kept.path.stem}.[!l]*"):
             shutil.copy(path, path.with_stem("left"))
+        old._waiting.clear()  # a killed process opens no more files
         old.tabs.close_all()
         kept.close()
         old.hide()
