@@ -73,6 +73,7 @@ class Monitor(QWidget):
         self.board.kept.connect(self._keep)
         session.trainer.progressed.connect(self._show_progress)
         session.trainer.changed.connect(self._note_stepping)
+        session.trainer.changed.connect(self._offer_actions)
 
     def show_present(self, scene: Scene, remarks: str, subject: str = "Present weights") -> None:
         """Show the network as it stands, on the data that it would train on."""

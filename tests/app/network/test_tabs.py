@@ -335,6 +335,15 @@ def test_one_click_closes_the_loop_and_it_trains_in_either_form(user):
     assert user.entry("plant_net_layerStates").data.shape == (6, 2)
 
 
+def test_a_loop_cannot_be_closed_while_its_run_gets_ready(user):
+    view = user.example("plant")
+    user.wait(view.monitor.loop_button.isVisible)
+    view.train.epoch_button.click()
+    assert view.training and not view.monitor.loop_button.isVisible()
+    view.train.cancel_button.click()
+    user.wait(view.monitor.loop_button.isVisible)
+
+
 def test_a_matrix_becomes_a_sequence_on_request(user):
     user.example("sine")
     page = user.new("Network")
