@@ -1,9 +1,7 @@
 """The Network/Data Manager."""
 
-import logging
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,7 +11,6 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from nndesk.app.manager.autosave import JOURNAL, forget, note_of
 from nndesk.app.manager.commands import Commands
 from nndesk.app.manager.document import Document
 from nndesk.app.manager.help import Help
@@ -21,6 +18,7 @@ from nndesk.app.manager.importing import TABLE_PATTERNS, Importer
 from nndesk.app.manager.lesson_guide import LessonGuide
 from nndesk.app.manager.lists import Lists
 from nndesk.app.manager.notice import CompileNotice, Notice
+from nndesk.app.manager.recovery import Recovery
 from nndesk.app.manager.start_page import StartPage
 from nndesk.app.manager.tabs import Tabs
 from nndesk.app.tools import TOOLS
@@ -30,23 +28,20 @@ from nndesk.app.widgets.remembered import Splitter
 from nndesk.app.widgets.tab_order import move_focus
 from nndesk.app.widgets.tasks import TaskRunner
 from nndesk.core.analysis.study.fits import Fits
-from nndesk.core.base.errors import count, listing
+from nndesk.core.base.errors import listing
 from nndesk.core.formats.files import read_entries
 from nndesk.core.formats.fis import FIS, is_fis
-from nndesk.core.formats.journal import read_journal
 from nndesk.core.formats.matlab.reading import MAT, is_mat
-from nndesk.core.formats.project import SUFFIX, Work, fingerprint, read_project, read_work
+from nndesk.core.formats.project import SUFFIX, Work, fingerprint, read_project
 from nndesk.core.workspace.entries import ModelEntry, Role
 from nndesk.core.workspace.examples import EXAMPLES
 from nndesk.core.workspace.lessons.lesson import LESSON, read_lesson
 from nndesk.core.workspace.lessons.setting_up import set_up
-from nndesk.core.workspace.unfinished import Draft, Unfinished
 from nndesk.core.workspace.workspace import Contents, Workspace
 
 if TYPE_CHECKING:
     from nndesk.app.manager.create_dialog import CreateDialog
     from nndesk.app.tools.adaptive_filter import AdaptiveFilter
-    from nndesk.app.tools.tour import TravellingSalesman
 
 QUICK_BYTES = 4_000_000  # a larger project is read on a thread
 TITLE = "Network/Data Manager"
@@ -78,7 +73,7 @@ class ManagerWindow(QMainWindow):
         self.workspace = Workspace()
         self.settings = preferences(home)
         self.notice, self.start, self.lists = Notice(), StartPage(), Lists(self.workspace)
-        self.recovery, self.compiling = Notice(), CompileNotice()
+        self.recovery, self.compiling = Recovery(self), CompileNotice()
         self.tabs = Tabs(self.workspace, self.start)
         self.document = Document(self.workspace, self._in_progress, self.settings, home, self)
         self.guide = LessonGuide(self, middle := row(spacing=0))
@@ -116,7 +111,7 @@ class ManagerWindow(QMainWindow):
         self.document.changed.connect(self._show_document)
         self.document.failed.connect(self.notice.complain)
         self._show_document()
-        self._offer_recovery()
+        self.recovery.offer_next()
 
     # Entries
 
@@ -196,10 +191,10 @@ class ManagerWindow(QMainWindow):
             elif is_mat(path):
                 self._importer.list_variables(path)
             elif path.suffix.lower() == LESSON:
-                self._read_aside(path, partial(self._become_lesson, path), _lesson_contents)
+                self._read_aside(path, partial(self.become_lesson, path), _lesson_contents)
             elif path.suffix.lower() != SUFFIX:
                 self._importer.preview(path)
-            elif self._may_replace():
+            elif self.may_replace():
                 self._open_project(path)
 
     def _open_project(self, path: Path) -> None:
@@ -208,17 +203,17 @@ class ManagerWindow(QMainWindow):
 
         def become(entries: Contents) -> None:
             untouched = self.workspace.contents is before and not self.tabs.training
-            if untouched or self._may_replace():
-                self._become(path.resolve(), entries, found)
+            if untouched or self.may_replace():
+                self.become(path.resolve(), entries, found)
 
         if _is_large(path):
             self._read_aside(path, become)
         else:
-            self._become(path.resolve(), read_project(path), found)
+            self.become(path.resolve(), read_project(path), found)
 
-    def _become_lesson(self, path: Path, contents: Contents) -> None:
-        if self._may_replace():
-            self._become(None, contents)
+    def become_lesson(self, path: Path, contents: Contents) -> None:
+        if self.may_replace():
+            self.become(None, contents)
             self.document.remember(path)
 
     def _read_aside(
@@ -240,8 +235,8 @@ class ManagerWindow(QMainWindow):
             self.open_path(path)
 
     def new_project(self) -> None:
-        if self._may_replace():
-            self._become(None, ())
+        if self.may_replace():
+            self.become(None, ())
 
     def import_file(self) -> None:
         if path := self.document.ask_to_open("Import", IMPORTABLE):
@@ -259,10 +254,10 @@ class ManagerWindow(QMainWindow):
     def import_clipboard(self) -> None:
         self._importer.preview(None)
 
-    def _may_replace(self) -> bool:
+    def may_replace(self) -> bool:
         return self.tabs.confirm_close() and self.document.confirm_discard()
 
-    def _become(
+    def become(
         self, path: Path | None, entries: Contents, found: str = "", saved: bool = True
     ) -> None:
         self._reading.cancel()
@@ -283,47 +278,6 @@ class ManagerWindow(QMainWindow):
 
     def _in_progress(self) -> tuple[Work, dict[str, Fits]]:
         return self.tabs.work_in_progress(vars(self).get("creator"))
-
-    def _offer_recovery(self) -> None:
-        for path in self.document.autosave.orphans()[:1]:
-            when = datetime.fromtimestamp(path.stat().st_mtime)
-            project = note_of(path).origin
-            self.recovery.offer(
-                f"nndesk ended on {when:%d %B at %H:%M} with unsaved work"
-                + (f" in {Path(project).name}." if project else "."),
-                {"Recover": partial(self._recover, path), "Discard": partial(self._forget, path)},
-            )
-
-    def _recover(self, path: Path) -> None:
-        (entries, unfinished, lost), note = read_work(path), note_of(path)
-        fits = read_journal(path.with_suffix(JOURNAL))
-        if self._may_replace():
-            origin = Path(note.origin) if note.origin else None
-            self._become(origin, entries, note.fingerprint, saved=False)
-            for work in unfinished:
-                try:
-                    self._reopen(work, fits)
-                except Exception:  # the other pieces are still worth having
-                    logging.getLogger("nndesk").exception("Unfinished work was left out")
-                    lost += 1
-            self.document.autosave.adopt(path)
-            if lost:
-                what = f"{count(lost, 'piece')} of unfinished work could not be restored"
-                self.notice.complain(f"All data and networks are back, but {what}.")
-        self._offer_recovery()
-
-    def _reopen(self, work: Unfinished, fits: dict[str, Fits]) -> None:
-        if isinstance(work, Draft) and work.entry in TOOLS:
-            self.open_tool(work.entry)
-            cast("TravellingSalesman", self.tabs.currentWidget()).retype(work.boxes)
-        elif isinstance(work, Draft) and not work.entry:
-            self.creator.retype(work.boxes)
-        else:
-            self.tabs.recover(work, fits)
-
-    def _forget(self, path: Path) -> None:
-        forget(path)
-        self._offer_recovery()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -383,7 +337,7 @@ class ManagerWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         with self.notice.catching():
-            if self._may_replace():
+            if self.may_replace():
                 self.tabs.close_all()
                 self.settings.setValue("geometry", self.saveGeometry())
                 self.settings.sync()
