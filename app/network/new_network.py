@@ -27,6 +27,7 @@ from nndesk.core.models.feedforward import usual_recipe
 from nndesk.core.models.model_type import RECIPES, Examples, ModelType, Remediable
 from nndesk.core.models.origin import construction
 from nndesk.core.models.recipe import Recipe
+from nndesk.core.network.echo import warm_up_of
 from nndesk.core.network.fuzzy.system import FuzzySystem
 from nndesk.core.network.network import Network
 from nndesk.core.network.standalone import Standalone
@@ -310,6 +311,8 @@ class NewNetworkPage(QWidget):
 
     def _show_network(self, network: Model) -> None:
         self._network, t = network, self._data(self.targets)
+        if t and warm_up_of(network) and t.rows != network.output_size:
+            t = None  # a NAR network's series is its inputs
         self._show_form()
         self.diagram.show_network(network if isinstance(network, Drawable) else None)
         self.diagram.setVisible(isinstance(network, Drawable))

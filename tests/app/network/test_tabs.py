@@ -344,6 +344,14 @@ def test_a_loop_cannot_be_closed_while_its_run_gets_ready(user):
     user.wait(view.monitor.loop_button.isVisible)
 
 
+def test_a_nar_network_is_offered_whatever_targets_are_chosen(user):
+    user.example("iris")
+    page = user.window.creator.network
+    page.type.choose("narnet")
+    page.type.activated.emit(page.type.currentIndex())
+    user.wait(lambda: "4 outputs" in page.message.text())
+
+
 def test_a_matrix_becomes_a_sequence_on_request(user):
     user.example("sine")
     page = user.new("Network")
