@@ -66,7 +66,9 @@ def the_memory(model: Model) -> Memory:
 def probes_of(scene: Scene) -> Data:
     """Return the start states that were given, or else the inputs, or else the stored patterns."""
     memory, starts = the_memory(scene.model), scene.initial.layers
-    return Data(memory.values_of(starts.values)) if starts else scene.p or memory.patterns
+    if starts and starts.rows == memory.patterns.rows:  # Simulate names any that do not fit
+        return Data(memory.values_of(starts.values))
+    return scene.p or memory.patterns
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,6 +67,8 @@ class ConnectionOptions(Declared):
 
 def add_input(net: Network, size: int | None = None, ranges: ArrayLike | None = None) -> Network:
     """Add an input, not yet connected. It takes the next rows of the input data."""
+    if any(each.echoes is not None for each in net.graph.inputs):
+        raise NndeskError("The series of a NAR or NARX network must stay its last input.")
     inputs = (*net.graph.inputs, Input(np.array([[-1.0, 1.0]]), guessed=True))
     return set_input(with_graph(net, replace(net.graph, inputs=inputs)), len(inputs), size, ranges)
 

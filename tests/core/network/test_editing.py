@@ -123,3 +123,9 @@ def test_the_training_function_follows_the_design():
 def test_mistakes_are_named(net, function, arguments, options, message):
     with pytest.raises(nn.NndeskError, match=message):
         function(net, *arguments, **options)
+
+
+def test_no_input_can_come_after_a_networks_own_series():
+    u, y = nn.sequence([1, 2, 3, 4]), nn.sequence([2, 1, 0, 1])
+    with pytest.raises(nn.NndeskError, match="must stay its last input"):
+        nn.add_input(nn.newnarx(u, y))
