@@ -1,5 +1,6 @@
 """A plane between two sets of points, or a few points that rule one out."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ Mask = NDArray[np.bool_]
 TOUCHING = 1e-13  # sets that come this close, for the size of their numbers, are taken to meet
 SOLVER_TOLERANCE = 1e-9
 NEGLIGIBLE = 1e-10  # of a side's mean: a share this small is rounding
-ZOOMS = 4
+ZOOMS, ORDERS = 4, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,18 +95,27 @@ def _solve(z: Matrix) -> tuple[Vector, float, Vector]:
     Lawson and Hanson (1974), "Solving least squares problems", chapter 23. The columns that get a
     share are independent.
     """
-    from scipy.optimize import nnls
-
-    wanted = np.append(np.zeros(len(z)), 1)
-    try:
-        shares = nnls(np.vstack([z, np.ones(z.shape[1])]), wanted, maxiter=50 * z.shape[1])[0]
-    except RuntimeError:
-        raise NndeskError("The search for a plane did not settle.") from None
+    shares = _not_negative(np.vstack([z, np.ones(z.shape[1])]), np.append(np.zeros(len(z)), 1))
     shares /= shares.sum()
     margin = float(np.linalg.norm(z @ shares))
     # That mean is the small difference of large terms; the plane through them is more exact.
     w = np.linalg.lstsq(z[:, shares > 0].T, np.full(np.count_nonzero(shares), margin))[0]
     return w, margin, shares
+
+
+def _not_negative(columns: Matrix, wanted: Vector) -> Vector:
+    """Among exact ties scipy can stop short of the optimum, and another order then reaches it."""
+    from scipy.optimize import nnls
+
+    order = np.arange(columns.shape[1])
+    for attempt in range(ORDERS):
+        with suppress(RuntimeError):
+            shares = nnls(columns[:, order], wanted, maxiter=50 * len(order))[0][order.argsort()]
+            downhill = (wanted - columns @ shares) @ columns
+            if np.where(shares > 0, abs(downhill), downhill).max() < SOLVER_TOLERANCE:
+                return np.asarray(shares)
+        order = np.random.default_rng(attempt).permutation(order)
+    raise NndeskError("The search for a plane did not settle.")
 
 
 def _proven_plane(x: Matrix, fires: Mask, weights: Vector) -> Plane | None:

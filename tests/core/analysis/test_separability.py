@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+import scipy.optimize
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 import nndesk.core as nn
 from nndesk.core.analysis.boolean import corners
 from nndesk.core.analysis.separability import separability
+from nndesk.core.analysis.separation import _solve
 from nndesk.core.data.tables import read_table, select
 
 
@@ -70,6 +72,14 @@ def test_a_third_of_the_samples_may_line_a_narrow_gap(gap, least):
             continue
         right.append(found.separable and (answers(found, p)[0] == (sums > 0)).all())
     assert all(right) and len(right) >= least
+
+
+def test_an_answer_of_the_solver_that_is_no_optimum_is_not_taken(monkeypatch):
+    faults, solve = [np.eye(4)[0]], scipy.optimize.nnls
+    monkeypatch.setattr(
+        scipy.optimize, "nnls", lambda *a, **k: (faults.pop(), 0) if faults else solve(*a, **k)
+    )
+    assert _solve(np.array([[1.0, 1, 3, 4], [1, -1, 0, 2]]))[2] == pytest.approx([0.5, 0.5, 0, 0])
 
 
 def test_points_in_line_but_for_rounding_are_not_separable():
