@@ -34,8 +34,10 @@ class CreateDialog(Dialog):
 
     @property
     def draft(self) -> Boxes:
+        if not self.isVisible():
+            return {}
         drafts = {"data": self.data.draft, "weights": self.weights.draft}
-        return drafts if self.isVisible() and any(drafts.values()) else {}
+        return drafts if any(drafts.values()) else {}
 
     def retype(self, draft: Boxes) -> None:
         self.show_page(self.data if draft["data"] else self.weights)
